@@ -9,7 +9,7 @@ import sys
 import time
 
 from graders import check
-from graders.catalog import exercises
+from graders.notebooks.catalog import exercises
 from tests.lessons.test_agent_loop import RUNAWAYS
 from tests.sample_answers import arguments_of_check, judge_source, run_answer_cell
 

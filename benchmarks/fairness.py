@@ -4,7 +4,7 @@ import argparse
 from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
 
-from graders.catalog import find_lesson, lessons
+from graders.notebooks.catalog import find_lesson, lessons
 from graders.views.text import verdict_text
 from tests.sample_answers import Sample, judge_source, samples_of
 

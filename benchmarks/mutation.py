@@ -18,8 +18,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.mutants import Mutant, mutants_of
-from graders.catalog import Exercise, Lesson, find_lesson, lessons
-from graders.watchdog import TimeLimit
+from graders.engine.watchdog import TimeLimit
+from graders.notebooks.catalog import Exercise, Lesson, find_lesson, lessons
 from tests.sample_answers import judge_source
 
 TARGET = 0.95

@@ -3,17 +3,17 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from graders import advice
-from graders.checking import CheckFailed, check
-from graders.drill import Drill
-from graders.lending import reference
-from graders.trial import Trial
+from graders.kit.drill import Drill
+from graders.kit.trial import Trial
+from graders.student import advice
+from graders.student.checking import CheckFailed, check
+from graders.student.lending import reference
 
 if TYPE_CHECKING:
-    from graders.hints import hint
-    from graders.overview import progress
-    from graders.predictions import predict
-    from graders.solutions import solution
+    from graders.student.hints import hint
+    from graders.student.overview import progress
+    from graders.student.predictions import predict
+    from graders.student.solutions import solution
     from graders.views.playing import play_the_model
     from graders.views.showing import show, side_by_side
     from graders.views.stepping import stepper
@@ -35,13 +35,13 @@ __all__ = [
 ]
 
 _LOADED_ON_USE = {
-    "hint": "hints",
+    "hint": "student.hints",
     "play_the_model": "views.playing",
-    "predict": "predictions",
-    "progress": "overview",
+    "predict": "student.predictions",
+    "progress": "student.overview",
     "show": "views.showing",
     "side_by_side": "views.showing",
-    "solution": "solutions",
+    "solution": "student.solutions",
     "stepper": "views.stepping",
 }
 """A check needs none of these, and starts sooner without them."""

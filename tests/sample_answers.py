@@ -12,15 +12,15 @@ solutions of the drills before it.
 
 import contextlib
 import functools
-import json
 import linecache
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from graders.catalog import exercises, find_exercise, find_lesson
-from graders.engine import judge
-from graders.registry import file_stem, find_drill
+from graders.engine.judging import judge
+from graders.engine.registry import file_stem, find_drill
+from graders.notebooks.catalog import exercises, find_exercise, find_lesson
+from graders.notebooks.reading import read_notebook
 
 SAMPLES = Path(__file__).parent / "samples"
 _HEADER = re.compile(r"^# --- (shared|right|wrong):? ?(.*)\n", re.M)
@@ -56,8 +56,8 @@ def all_samples():
 
 def cell_sources(lesson):
     """The source of each cell of a solved notebook, by its id and in order."""
-    cells = json.loads(find_lesson(lesson).notebook.read_text(encoding="utf-8"))["cells"]
-    return {cell["id"]: "".join(cell["source"]) for cell in cells}
+    cells = read_notebook(find_lesson(lesson).notebook).cells
+    return {cell.json["id"]: cell.source for cell in cells}
 
 
 def run_answer_cell(drill_id, source):

@@ -3,9 +3,9 @@
 import pytest
 
 from graders import reference
-from graders.catalog import exercises
-from graders.engine import judge
-from graders.registry import find_drill
+from graders.engine.judging import judge
+from graders.engine.registry import find_drill
+from graders.notebooks.catalog import exercises
 from graders.views.text import verdict_text
 from tests.sample_answers import (
     all_samples,

@@ -7,10 +7,11 @@ import pkgutil
 import sys
 from collections.abc import Sequence
 
-from graders.catalog import UnknownName
+from graders.notebooks.catalog import UnknownName
+from graders.notebooks.reading import Ungradable
 from workbook import commands
+from workbook.authoring.script_path import scripts_on_path
 from workbook.errors import WorkbookError
-from workbook.script_path import scripts_on_path
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -32,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with scripts_on_path():
             return int(args.run(args))
-    except (WorkbookError, UnknownName, OSError) as error:
+    except (WorkbookError, UnknownName, Ungradable, OSError) as error:
         print(f"workbook: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -4,7 +4,7 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.preprocessors import ClearSolutions
 from traitlets.config import Config
 
-from workbook.starters import ClearSolutionsKeepStarters
+from workbook.authoring.starters import ClearSolutionsKeepStarters
 
 
 def configure(c: Config) -> None:

@@ -4,7 +4,7 @@ Styles are inline and colours are translucent, with the text colour inherited. S
 right in any theme, on nbgrader's feedback page, and in an untrusted notebook, which loses <style>.
 """
 
-from html import escape
+from markupsafe import Markup
 
 GREY, BLUE, GREEN, AMBER, RED = "128,128,128", "50,130,240", "30,160,90", "225,150,0", "230,60,60"
 PURPLE, TEAL = "160,100,235", "0,165,175"
@@ -13,20 +13,19 @@ RULE = f"1px solid rgba({GREY},0.35)"
 _CODE_FONT = "font-family:Menlo,Consolas,'DejaVu Sans Mono',monospace;font-size:12px"
 
 
-class Html(str):
-    """Markup. Any other string is escaped on its way into an element."""
+Html = Markup
+"""Any other string is escaped on its way into an element."""
 
 
 def join(*children: str) -> Html:
-    return Html("".join(each if isinstance(each, Html) else escape(each) for each in children))
+    return Markup().join(children)
 
 
 def element(name: str, *children: str, **attributes: str) -> Html:
     """Write the attribute `class` as `class_`."""
-    spelled = "".join(
-        f' {key.rstrip("_")}="{escape(value)}"' for key, value in attributes.items() if value
-    )
-    return Html(f"<{name}{spelled}>{join(*children)}</{name}>")
+    given = [(key.rstrip("_"), value) for key, value in attributes.items() if value]
+    spelled = join(*(Markup(' {}="{}"').format(*each) for each in given))
+    return Markup("<{0}{1}>{2}</{0}>").format(name, spelled, join(*children))
 
 
 def div(*children: str, style: str = "") -> Html:

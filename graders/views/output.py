@@ -1,5 +1,6 @@
 """Puts a view on the screen: as HTML in a notebook, as text anywhere else."""
 
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -11,6 +12,10 @@ def notebook_shell() -> Any:
     """IPython's shell if this process is a notebook's kernel, or else None. Imports nothing."""
     shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
     return shell if hasattr(shell, "kernel") else None
+
+
+def is_being_graded() -> bool:
+    return bool(os.environ.get("NBGRADER_EXECUTION"))
 
 
 def present(text: str, html: Callable[[], Html]) -> None:

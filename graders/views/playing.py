@@ -4,7 +4,7 @@ from typing import Any
 
 from fake_model import Tool, call, say
 from fake_model.moves import Call, Move
-from graders.puppet import CAP, QUESTION, TOOLS, Agent, Position, play
+from graders.engine.puppet import CAP, QUESTION, TOOLS, Agent, Position, play
 from graders.views import markup as m
 from graders.views.conversation import conversation_html
 from graders.views.output import notice

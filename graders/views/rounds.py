@@ -8,11 +8,11 @@ from typing import Any
 from fake_model import Seen, Session
 from fake_model.session import Exchange, ToolRun
 from fake_model.tokens import tokens_sent
+from graders.kit.wording import count
 from graders.views import markup as m
 from graders.views.conversation import conversation_html
 from graders.views.transcript import Limits, read_transcript
 from graders.views.values import abridged, as_text
-from graders.wording import count
 
 _LIMITS = Limits(turns=12, blocks=12, characters=1000)
 _HEADINGS = ("Round", "Turns sent", "Tokens in", "Tokens out", "Tokens so far", "Ended with")

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from fake_model import Session, estimate_tokens
+from graders.kit.wording import count
 from graders.views import markup as m
 from graders.views.conversation import conversation_html, conversation_text
 from graders.views.output import present
 from graders.views.transcript import is_turn, read_transcript
 from graders.views.values import as_text, plain
-from graders.wording import count
 
 _MOST_CHARACTERS = 8000
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from graders.kit.wording import count
 from graders.views import markup as m
 from graders.views.conversation import conversation_html
 from graders.views.transcript import Turn, read_transcript
 from graders.views.values import abridged, as_text
-from graders.wording import count
 
 State = tuple[Sequence[Any], str, Any]
 """A context, a status and a result."""

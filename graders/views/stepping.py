@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from fake_model import Session
+from graders.kit.wording import brief
 from graders.views import rounds, states
 from graders.views.markup import Html
 from graders.views.output import notice
 from graders.views.widgets import button, present_with_widget
-from graders.wording import brief
 
 
 def stepper(run: Session | Sequence[states.State]) -> None:

@@ -2,11 +2,12 @@
 
 import textwrap
 
-from graders.verdict import Failure, Verdict
+from graders.engine.verdict import Verdict
+from graders.kit.failure import Failure
+from graders.kit.wording import count
 from graders.views.conversation import conversation_text
 from graders.views.transcript import Limits, Transcript, read_transcript
 from graders.views.values import as_text, printable
-from graders.wording import count
 
 _LIMITS = Limits(turns=12, blocks=8, characters=300)
 _MOST_CHARACTERS = 2500

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from graders.kit.wording import brief
 from graders.views.values import as_text, plain
-from graders.wording import brief
 
 _CALLS = {"tool_use": "id", "function_call": "call_id"}
 _RESULTS = {"tool_result": "tool_use_id", "function_call_output": "call_id"}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from graders.wording import brief, count, shorten
+from graders.kit.wording import brief, count, shorten
 
 T = TypeVar("T")
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from graders.catalog import exercises
-from graders.verdict import Failure, Verdict
+from graders.engine.verdict import Verdict
+from graders.kit.failure import Failure
+from graders.kit.wording import count
+from graders.notebooks.catalog import exercises
 from graders.views import markup as m
 from graders.views.conversation import conversation_html
 from graders.views.text import details, headline, how_to_begin, transcript_of
-from graders.wording import count
 
 _HIDE_THE_ERROR_BELOW = m.Html(
     "<style>.jp-OutputArea-child:has(.workbook-unpassed) + "

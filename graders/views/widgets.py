@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from graders import tracking
 from graders.views import markup as m
-from graders.views.output import notebook_shell, present
+from graders.views.output import is_being_graded, notebook_shell, present
 
 _RUN_AGAIN = "Run this cell in JupyterLab to use its controls."
 _REWORD_A_LOST_WIDGET = m.Html(
@@ -19,7 +18,7 @@ _REWORD_A_LOST_WIDGET = m.Html(
 def present_with_widget(text: str, static: Callable[[], m.Html], widget: Callable[[], Any]) -> None:
     """The static form always shows. The widget follows it where someone could use it."""
     present(text, lambda: m.page("above-widget", static(), _REWORD_A_LOST_WIDGET))
-    if (shell := notebook_shell()) and not tracking.is_being_graded():
+    if (shell := notebook_shell()) and not is_being_graded():
         shell.display_pub.publish({**widget()._repr_mimebundle_(), "text/plain": _RUN_AGAIN})
 
 

@@ -9,9 +9,9 @@ import pytest
 from nbformat import v4
 from playwright.sync_api import expect
 
-from graders.catalog import lessons
-from graders.paths import LESSONS
-from graders.tracking import progress_path
+from graders.notebooks.catalog import lessons
+from graders.notebooks.paths import LESSONS
+from graders.student.tracking import progress_path
 from tests.browser.lab import Notebook, serve
 
 LESSON = "01_agent_loop/01_agent_loop.ipynb"

@@ -10,7 +10,7 @@ from unittest import mock
 from jupyter_core.application import NoStart
 
 from workbook.cli import main
-from workbook.slow_imports import without_iri_grammar
+from workbook.running.slow_imports import without_iri_grammar
 
 with without_iri_grammar():
     from nbgrader.api import Gradebook

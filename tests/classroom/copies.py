@@ -4,7 +4,7 @@ import copy
 import csv
 import json
 
-from graders.solutions import without_markers
+from graders.notebooks.markers import without_markers
 
 LESSON = "01_agent_loop"
 

@@ -2,11 +2,11 @@
 
 import json
 
+from graders.notebooks.reading import read_notebook
 from tests.classroom.commands import workbook
 from tests.classroom.copies import LESSON, Copy
 from tests.classroom.quiz import QUIZ
 from workbook.submissions.master import load_master
-from workbook.submissions.notebooks import read_notebook
 from workbook.submissions.rebuilding import rebuild
 
 

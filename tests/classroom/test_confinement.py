@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from graders.paths import SOLUTIONS
+from graders.notebooks.paths import SOLUTIONS
 from tests.classroom.commands import workbook
 from tests.classroom.copies import Copy, rows_of
 from tests.classroom.quiz import QUIZ

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graders.cell_deps import names_in
+from graders.notebooks.source_code import names
 
 
 @pytest.mark.parametrize(
@@ -16,4 +16,4 @@ from graders.cell_deps import names_in
     ],
 )
 def test_a_comprehension_keeps_its_variables_to_itself(source, bound, used):
-    assert names_in(source) == (set(bound.split()), set(used.split()))
+    assert names(source) == (set(bound.split()), set(used.split()))

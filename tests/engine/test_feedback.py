@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.check_speed import first_check
 from graders import CheckFailed, Drill, check, reference
-from graders.catalog import exercises
+from graders.notebooks.catalog import exercises
 from tests.faulty_loop import loop_with
 from tests.sample_answers import run_answer_cell
 

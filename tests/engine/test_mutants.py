@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.mutants import mutants_of
 from benchmarks.mutation import recorded_survivors, survives
-from graders.catalog import exercises
+from graders.notebooks.catalog import exercises
 
 
 @pytest.mark.parametrize("exercise", exercises().values(), ids=lambda exercise: exercise.id)

@@ -12,9 +12,9 @@ import pytest
 
 from fake_model import Script, fake_model
 from graders import Drill
-from graders.engine import judge
-from graders.registry import find_drill
-from graders.watchdog import TimeLimit
+from graders.engine.judging import judge
+from graders.engine.registry import find_drill
+from graders.engine.watchdog import TimeLimit
 
 QUICK = TimeLimit(cpu_seconds=0.1, wall_seconds=0.3)
 

@@ -7,7 +7,7 @@ import sys
 from contextlib import contextmanager
 from functools import cache
 
-from graders import paths
+from graders.notebooks import paths
 from workbook.exporting.layout import LESSONS
 from workbook.exporting.project import assemble
 from workbook.exporting.work import Work

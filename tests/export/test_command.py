@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from graders import paths
+from graders.notebooks import paths
 from tests.export.students import Student
 from workbook.cli import main
 from workbook.exporting.layout import REDUCER, SERIALIZER

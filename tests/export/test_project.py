@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from graders import paths
+from graders.notebooks import paths
 from tests.export.students import Student, core_text
 from workbook.exporting.answers import drill_ids
 from workbook.exporting.layout import REDUCER, SERIALIZER

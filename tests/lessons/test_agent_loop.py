@@ -6,7 +6,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from fake_model import serve
 from fake_model.default_script import DEFAULT_SCRIPT
-from graders.catalog import find_exercise
+from graders.notebooks.catalog import find_exercise
 from tests.sample_answers import cell_sources, run_answer_cell
 
 CELLS = cell_sources("1")

@@ -19,11 +19,11 @@ from fake_model import (
     stop,
     think,
 )
-from graders.catalog import find_exercise, find_lesson
-from graders.cell_deps import cells_needed
 from graders.drills.reducer_agent import demo
 from graders.drills.reducer_agent._logs import user
 from graders.drills.reducer_agent.quadratic import QUADRATIC, Equation, find_equation
+from graders.notebooks.catalog import find_exercise, find_lesson
+from graders.notebooks.cell_deps import cells_needed
 from tests.sample_answers import cell_sources, run_answer_cell
 
 LESSON = find_lesson("05_reducer_agent")

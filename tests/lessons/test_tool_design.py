@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from graders.catalog import find_lesson
 from graders.drills.tool_design import _todos
+from graders.notebooks.catalog import find_lesson
 from tests.sample_answers import cell_sources
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from graders.engine import judge
+from graders.engine.judging import judge
 
 ROOT = Path(__file__).parents[2]
 PAGES = [

@@ -1,6 +1,7 @@
-"""Imports run one way: workbook, then graders, then fake_model. Windows is spared forking."""
+"""Imports run one way, between packages and between their folders. Windows is spared forking."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 from pathlib import Path
@@ -8,22 +9,63 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ["fake_model", "graders", "workbook", "tests", "benchmarks"]
+SOURCE = ["fake_model", "graders", "workbook"]
+LAYERS = [
+    "fake_model",
+    *(f"graders.{name}" for name in ("notebooks", "kit", "engine", "views", "student", "drills")),
+    *(f"workbook.{name}" for name in ("submissions", "running", "authoring", "classroom")),
+    *(f"workbook.{name}" for name in ("platforms", "student", "exporting", "commands")),
+    "tests",
+    "benchmarks",
+]
 
 
-def packages_imported_by(path):
-    nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    return {name.partition(".")[0] for name in names}
+def imports_of(path):
+    """Full names, whether of a module or of something in it."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("package", LAYERS[:3])
-def test_a_package_imports_nothing_above_it(package):
-    above = set(LAYERS[LAYERS.index(package) + 1 :])
-    found = {path: packages_imported_by(path) & above for path in (ROOT / package).rglob("*.py")}
-    assert found
-    assert {path: names for path, names in found.items() if names} == {}
+IMPORTS = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): set(
+        imports_of(path)
+    )
+    for package in SOURCE
+    for path in (ROOT / package).rglob("*.py")
+}
+
+
+def is_within(name, package):
+    return f"{name}.".startswith(f"{package}.")
+
+
+@pytest.mark.parametrize("layers", [SOURCE, LAYERS], ids=["packages", "folders"])
+def test_nothing_imports_from_a_layer_above_it(layers):
+    upwards = [
+        (module, name)
+        for place, layer in enumerate(layers)
+        for module, names in IMPORTS.items()
+        if is_within(module, layer)
+        for name in names
+        if any(is_within(name, above) for above in layers[place + 1 :])
+    ]
+    assert upwards == []
+
+
+def test_every_folder_has_its_layer():
+    folders = [*ROOT.glob("graders/*/__init__.py"), *ROOT.glob("workbook/*/__init__.py")]
+    assert {f"{path.parts[-3]}.{path.parts[-2]}" for path in folders} <= set(LAYERS)
+
+
+def test_no_modules_import_each_other_in_a_cycle():
+    def module_of(name):
+        return name if name in IMPORTS else name.rpartition(".")[0]
+
+    graph = {module: set(map(module_of, names)) for module, names in IMPORTS.items()}
+    assert set(IMPORTS) <= set(graphlib.TopologicalSorter(graph).static_order())
 
 
 def test_only_a_forking_runner_loads_the_modules_that_windows_cannot():

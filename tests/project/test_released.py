@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from graders.catalog import find_lesson
+from graders.notebooks.catalog import find_lesson
 from workbook.cli import main
 
 RELEASED = tomllib.loads(Path(__file__).with_name("released.toml").read_text(encoding="utf-8"))
@@ -14,7 +14,8 @@ RELEASED = tomllib.loads(Path(__file__).with_name("released.toml").read_text(enc
 
 @pytest.mark.parametrize("module", RELEASED["names"])
 def test_released_names_can_still_be_imported(module):
-    assert set(RELEASED["names"][module]) <= set(dir(importlib.import_module(module)))
+    loaded = importlib.import_module(module)
+    assert [name for name in RELEASED["names"][module] if not hasattr(loaded, name)] == []
 
 
 @pytest.mark.parametrize("command", RELEASED["flags"])

@@ -7,10 +7,10 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from graders.catalog import lessons
+from graders.notebooks.catalog import lessons
+from graders.notebooks.markers import with_starter
+from workbook.authoring.verifying import stray_lessons, verify
 from workbook.cli import main
-from workbook.starters import with_starter
-from workbook.verifying import stray_lessons, verify
 
 ROOT = Path(__file__).parents[2]
 

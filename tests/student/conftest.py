@@ -5,9 +5,9 @@ import IPython
 import ipywidgets
 import pytest
 
-from graders import hints, tracking
-from graders.progress_file import Progress
-from workbook.student_folder import fill
+from graders.student import hints, tracking
+from graders.student.progress_file import Progress
+from workbook.student.folder import fill
 
 
 @pytest.fixture(autouse=True)

@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from graders import tracking
-from graders.catalog import lessons
-from graders.paths import LESSONS, SOLUTIONS
-from workbook import student_folder
+from graders.notebooks.catalog import lessons
+from graders.notebooks.paths import LESSONS, SOLUTIONS
+from graders.student import tracking
 from workbook.cli import main
 from workbook.commands import start
+from workbook.student import folder as student_folder
 
 FIRST = Path("01_agent_loop", "01_agent_loop.ipynb")
 MINE = student_folder.DEFAULT_FOLDER

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from graders import Drill, hint, predict, solution, tracking
-from graders.advice import advice_on
-from graders.catalog import UnknownName, exercises, lessons
-from graders.paths import SOLUTIONS
-from graders.predictions import find_question
-from graders.registry import find_drill
-from graders.released import released_cells
+from graders import Drill, hint, predict, solution
+from graders.engine.registry import find_drill
+from graders.notebooks.catalog import UnknownName, exercises, lessons, released_cells
+from graders.notebooks.paths import SOLUTIONS
+from graders.student import tracking
+from graders.student.advice import advice_on
+from graders.student.predictions import find_question
 from tests.student.answers import failed_check, wrong_text
 
 
@@ -138,7 +138,7 @@ def test_other_errors_get_none(error, folder):
 
 @pytest.mark.parametrize("lesson", [lesson.name for lesson in lessons()])
 def test_the_first_cell_of_a_lesson_names_a_wrong_kernel(lesson, monkeypatch):
-    first = next(released_cells(lesson))
+    first = released_cells(lesson)[0]
     monkeypatch.setitem(sys.modules, "graders", None)
     with pytest.raises(RuntimeError, match="Change Kernel"):
         exec(first.source, {})

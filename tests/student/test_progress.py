@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from graders import CheckFailed, Drill, check, progress, reference, tracking
-from graders.catalog import lessons
-from graders.cell_deps import cells_needed
-from graders.paths import LESSONS
-from graders.progress_file import read_progress
-from graders.released import released_cells
+from graders import CheckFailed, Drill, check, progress, reference
+from graders.notebooks.catalog import lessons, released_cells
+from graders.notebooks.cell_deps import cells_needed
+from graders.notebooks.paths import LESSONS
+from graders.student import tracking
+from graders.student.progress_file import read_progress
 from tests.student.answers import failed_check, right_text, unwritten, wrong_text
 
 VERSION_1 = (Path(__file__).parent / "fixtures" / "progress-v1.jsonl").read_bytes()
@@ -165,7 +165,8 @@ def test_a_result_that_cannot_be_saved_passes_and_is_saved_later(folder, capsys)
 
 def test_two_kernels_at_once_lose_nothing(folder):
     code = (
-        "import sys; from graders.tracking import record; print(flush=True); sys.stdin.read()\n"
+        "import sys; from graders.student.tracking import record\n"
+        "print(flush=True); sys.stdin.read()\n"
         "for n in range(100): record(f'{sys.argv[1]}{n}', 'passed')"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

@@ -3,7 +3,7 @@ import pytest
 
 from fake_model import APIError, call, fake_model, record, say
 from graders import play_the_model, reference, stepper
-from graders.puppet import CAP, play
+from graders.engine.puppet import CAP, play
 from graders.views.rounds import read_rounds, round_html
 from tests.student.answers import unwritten
 

@@ -12,11 +12,13 @@ from nbgrader.preprocessors import LimitOutput
 from nbgrader.utils import rmtree
 from traitlets.config import Config
 
-from workbook.marking import Mark, Marked
+from graders.notebooks.cells import Json
+from graders.notebooks.reading import Ungradable, read_notebook
+from graders.notebooks.source_code import same_text
+from workbook.running.marking import Mark, Marked
 from workbook.running.scratch import write_files
-from workbook.submissions.master import Json, Master
+from workbook.submissions.master import Master
 from workbook.submissions.rebuilding import Note, Piece
-from workbook.submissions.source_code import same_text
 
 _KEY = "workbook"
 _VERSION = 1
@@ -51,14 +53,11 @@ class Autograded:
 
 def read_autograded(folder: Path, lesson: str) -> Autograded | None:
     try:
-        document = json.loads((folder / f"{lesson}.ipynb").read_bytes())
-        sources = {
-            cell["metadata"].get("nbgrader", {}).get("grade_id"): "".join(cell["source"])
-            for cell in document["cells"]
-        }
-        kept = document["metadata"].get(_KEY)
+        notebook = read_notebook(folder / f"{lesson}.ipynb", bounded=False)
+        sources = {cell.grade_id: cell.source for cell in notebook.cells}
+        kept = notebook.metadata.get(_KEY)
         return Autograded(_record(kept) if kept else None, sources)
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+    except (Ungradable, KeyError, TypeError, AttributeError):
         return None
 
 
@@ -113,7 +112,7 @@ def _cells(marked: Marked, limit: LimitOutput) -> list[Json]:
 
 
 def _cell(piece: Piece, spare_id: str) -> Json:
-    given = piece.slot.cell if piece.slot else {}
+    given = piece.slot.cell.json if piece.slot else {}
     cell = {
         "id": given.get("id", spare_id),
         "cell_type": piece.cell_type,

@@ -10,16 +10,16 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
+from graders.notebooks.reading import Ungradable
 from workbook.classroom.autograded import Autograded, read_autograded, write_autograded
 from workbook.classroom.course import Course
 from workbook.classroom.fingerprints import lesson_fingerprint, submission_fingerprint
 from workbook.classroom.gradebook import GradeWriter
 from workbook.errors import WorkbookError
-from workbook.marking import Marked, mark, ungraded
+from workbook.running.marking import Marked, mark, ungraded
 from workbook.running.sessions import Runner
 from workbook.submissions.folders import Files, lesson_files, open_folder
 from workbook.submissions.master import Master
-from workbook.submissions.notebooks import Ungradable
 from workbook.submissions.rebuilding import Note
 
 _EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")

@@ -16,9 +16,9 @@ from nbgrader.utils import parse_utc
 from sqlalchemy.exc import DatabaseError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
+from workbook.authoring.script_path import scripts_on_path
 from workbook.classroom.finding import CONFIG_FILE
 from workbook.errors import WorkbookError
-from workbook.script_path import scripts_on_path
 
 
 class Course:

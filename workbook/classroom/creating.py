@@ -10,12 +10,12 @@ from pathlib import Path
 
 from nbgrader.converters import GenerateAssignment
 
-from graders.catalog import Lesson
-from workbook.building import LITTER, run_converter
+from graders.notebooks.catalog import Lesson
+from workbook.authoring.building import LITTER, run_converter
+from workbook.authoring.script_path import scripts_on_path
 from workbook.classroom.course import Course
 from workbook.classroom.finding import CONFIG_FILE
 from workbook.errors import WorkbookError
-from workbook.script_path import scripts_on_path
 
 _CONFIG = '''\
 """This course's nbgrader settings. Add your own at the end."""

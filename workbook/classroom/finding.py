@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from graders.catalog import lesson_notebooks, match_lesson
+from graders.notebooks.catalog import lesson_notebooks, match_lesson
 from workbook.errors import WorkbookError
 
 CONFIG_FILE = "nbgrader_config.py"

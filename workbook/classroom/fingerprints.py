@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from graders.notebooks.reading import MOST_MEGABYTES
 from workbook.running.limits import Limits
 from workbook.running.scratch import PACKAGES
 from workbook.submissions.folders import Files, files_in
 from workbook.submissions.master import Master
-from workbook.submissions.notebooks import MOST_MEGABYTES
 
 
 def lesson_fingerprint(master: Master, files: Files, limits: Limits) -> str:

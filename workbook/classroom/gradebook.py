@@ -21,7 +21,7 @@ from tqdm import tqdm
 from workbook.classroom.course import Course, is_locked
 from workbook.classroom.creating import register
 from workbook.errors import WorkbookError
-from workbook.marking import Marked
+from workbook.running.marking import Marked
 from workbook.submissions.master import Master
 
 T = TypeVar("T")

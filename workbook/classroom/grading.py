@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graders.paths import SOLUTIONS
-from graders.wording import count
+from graders.kit.wording import count
+from graders.notebooks.paths import SOLUTIONS
 from workbook.classroom.finding import find_course_lesson
 from workbook.errors import WorkbookError
 from workbook.running.limits import Limits
 from workbook.running.runners import can_fork, make_runner, usable_cores
 from workbook.running.sandbox import Sandbox
 from workbook.running.sessions import Preload
-from workbook.slow_imports import without_iri_grammar
+from workbook.running.slow_imports import without_iri_grammar
 from workbook.submissions.master import load_master
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from workbook.building import build, choose_lessons
+    from workbook.authoring.building import build, choose_lessons
 
     for name in choose_lessons(Path.cwd(), args.lessons):
         build(Path.cwd(), name)

@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     import json
 
-    from workbook.self_check import check_path, result_text
+    from workbook.student.self_check import check_path, result_text
 
     results = []
     for result in check_path(args.path.expanduser()):

@@ -15,9 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from graders.catalog import find_lesson, lessons
-    from graders.wording import count
-    from workbook.slow_imports import without_iri_grammar
+    from graders.kit.wording import count
+    from graders.notebooks.catalog import find_lesson, lessons
+    from workbook.running.slow_imports import without_iri_grammar
 
     chosen = list(dict.fromkeys(map(find_lesson, args.lessons))) if args.lessons else lessons()
     with without_iri_grammar():

@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbook import student_folder
+from workbook.student import folder as student_folder
 
 if TYPE_CHECKING:
     from workbook.exporting.project import Project

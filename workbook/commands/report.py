@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from workbook.classroom.finding import find_course_lesson
     from workbook.errors import WorkbookError
-    from workbook.slow_imports import without_iri_grammar
+    from workbook.running.slow_imports import without_iri_grammar
     from workbook.submissions.master import load_master
 
     root = Path.cwd()

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from graders.catalog import match_lesson
-from workbook import student_folder
+from graders.notebooks.catalog import match_lesson
+from workbook.student import folder as student_folder
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -6,9 +6,9 @@ Run it again to carry on. It adds what is missing, and never overwrites a file.
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from graders import tracking
-from workbook import student_folder
-from workbook.launching import launch
+from graders.student import tracking
+from workbook.student import folder as student_folder
+from workbook.student.launching import launch
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -9,8 +9,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from workbook.building import choose_lessons
-    from workbook.verifying import stray_lessons, verify
+    from workbook.authoring.building import choose_lessons
+    from workbook.authoring.verifying import stray_lessons, verify
 
     problems = stray_lessons(Path.cwd())
     for name in choose_lessons(Path.cwd(), args.lessons):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from fake_model import DEFAULT_MODEL
-from graders.catalog import find_exercise, find_lesson
+from graders.notebooks.catalog import find_exercise, find_lesson
+from graders.notebooks.source_code import binds
 from workbook.exporting.layout import LESSONS
 from workbook.exporting.statements import Origin, Statement, split
 from workbook.submissions.rebuilding import Piece
-from workbook.submissions.source_code import binds
 
 _LOAN = re.compile(r"""\b(?:graders\.)?reference\(\s*(["'])(\w+)\1\s*\)""")
 _SELF_ASSIGNMENT = re.compile(r"^(\w+) *= *\1 *(#.*)?\Z", re.M)

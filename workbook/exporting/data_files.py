@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from graders import paths
+from graders.notebooks import paths
+from graders.notebooks.paths import visible_files
 from workbook.errors import WorkbookError
 from workbook.exporting.layout import DataFolder
-from workbook.files import visible_files
 
 
 def read_folder(folder: Path, data: DataFolder) -> tuple[dict[str, bytes], list[str]]:

@@ -6,8 +6,8 @@ from functools import cache
 from importlib.metadata import packages_distributions, requires
 from pathlib import Path
 
+from graders.notebooks.source_code import modules_imported
 from workbook.exporting.linking import Linker
-from workbook.submissions.source_code import modules_imported
 
 _WORKBOOK_PACKAGES = ("fake_model", "graders", "workbook")
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from graders import paths
 from graders.drills.context_serializer import reader
 from graders.drills.reducer_agent import quadratic
+from graders.notebooks import paths
 from workbook.exporting.linking import Linker
 from workbook.exporting.statements import Statement, split
 

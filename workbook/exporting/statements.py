@@ -1,19 +1,19 @@
 """Splits a cell into top-level statements, and tells what each binds, uses and changes."""
 
 import ast
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from workbook.submissions.source_code import binds, statements, uses
+from graders.notebooks.markers import is_marker
+from graders.notebooks.source_code import binds, statements, uses
 
 Origin = Literal["workbook", "example", "student", "stand_in"]
 """A `stand_in` is the workbook's answer to a drill that the student has not solved."""
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_MARKER = re.compile(r"\s*(### (BEGIN|END) SOLUTION|# YOUR CODE HERE)\s*")
+
 _CHANGING_METHODS = {"add", "append", "extend", "insert", "setdefault", "update"}
 _CHANGING_METHODS |= {"clear", "discard", "pop", "remove", "reverse", "sort"}
 
@@ -111,7 +111,7 @@ def _text_of(node: ast.stmt, lines: list[str], numbers: range) -> str:
     except SyntaxError:
         return ast.unparse(node)
     stubs = set(_dead_stubs(node))
-    kept = (lines[n] for n in numbers if n + 1 not in stubs and not _MARKER.fullmatch(lines[n]))
+    kept = (lines[n] for n in numbers if n + 1 not in stubs and not is_marker(lines[n]))
     return "\n".join(kept).strip()
 
 

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from graders.notebooks.cells import Notebook
+from graders.notebooks.reading import Ungradable
 from workbook.errors import WorkbookError
 from workbook.exporting.layout import LESSONS
-from workbook.self_check import check_path
+from workbook.student.self_check import check_path
 from workbook.submissions.folders import open_folder
 from workbook.submissions.master import load_master
-from workbook.submissions.notebooks import Notebook, Ungradable
 from workbook.submissions.rebuilding import Piece, rebuild
 
 BLANK, BORROWED, FAILING = "is blank", "is borrowed", "does not pass its check"

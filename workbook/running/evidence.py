@@ -7,17 +7,18 @@ from collections.abc import Sequence
 from typing import Any
 
 import graders
-from graders import checking, engine
-from graders.catalog import exercises
-from graders.crashes import RUNAWAYS
-from graders.lending import watch_loans
-from graders.registry import find_drill
-from graders.verdict import Verdict
+from graders.engine import judging
+from graders.engine.crashes import RUNAWAYS
+from graders.engine.loans import LOANS
+from graders.engine.registry import find_drill
+from graders.engine.verdict import Verdict
+from graders.engine.watchdog import TooManyCalls
+from graders.notebooks.catalog import exercises
+from graders.student import checking
 from graders.views.text import verdict_text
-from graders.watchdog import TooManyCalls
-from workbook.slow_imports import without_iri_grammar
+from workbook.running.slow_imports import without_iri_grammar
 
-_GENUINE = {module: dict(vars(module)) for module in (graders, checking, engine)}
+_GENUINE = {module: dict(vars(module)) for module in (graders, checking, judging)}
 _RAN_AWAY = {mistake.name for kind, mistake in RUNAWAYS.items() if kind is not TooManyCalls}
 
 _heard: list[Verdict] = []
@@ -42,7 +43,7 @@ def begin() -> None:
     _heard.clear()
     checking.listeners[:] = [_heard.append]
     _watching.close()
-    _loans[:] = [_watching.enter_context(watch_loans(None))]
+    _loans[:] = [_watching.enter_context(LOANS.watch(None))]
 
 
 def end() -> dict[str, Any]:

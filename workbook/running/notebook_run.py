@@ -8,15 +8,15 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from graders.catalog import exercises
+from graders.notebooks.catalog import exercises
+from graders.notebooks.reading import Ungradable
+from graders.notebooks.source_code import definitions
 from workbook.running.results import CellResult
 from workbook.running.sessions import Runner, Session
 from workbook.submissions.folders import Files
 from workbook.submissions.master import Master
-from workbook.submissions.notebooks import Ungradable
 from workbook.submissions.rebuilding import Note, Piece
 from workbook.submissions.run_order import Step, run_order
-from workbook.submissions.source_code import definitions
 
 _STOPS_BEFORE_CAUTION = 3
 """After so many, the cells that are neither answers nor tests run only their definitions."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from workbook.submissions.notebooks import tidy
+from graders.notebooks.cells import tidy
 
 Output = dict[str, Any]
 

@@ -8,7 +8,7 @@ import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
-from graders.paths import LESSONS, SOLUTIONS
+from graders.notebooks.paths import LESSONS, SOLUTIONS
 from workbook.running.scratch import PACKAGES, environment
 
 SCRATCH, HOME, TEMPORARY = Path("/scratch"), Path("/scratch/home"), Path("/tmp")

@@ -7,11 +7,11 @@ from typing import Any
 
 import psutil
 
+from graders.notebooks.source_code import modules_imported
 from workbook.running.limits import Crowded, Limits, Stopped, Watch
 from workbook.running.results import CellResult
 from workbook.submissions.folders import Files
 from workbook.submissions.master import Master
-from workbook.submissions.source_code import modules_imported
 
 START_SECONDS = 300
 DIED = "ended its Python process"

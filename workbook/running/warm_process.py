@@ -23,9 +23,9 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 
 from graders import reference
-from graders.catalog import exercises
-from graders.engine import judge
-from graders.registry import find_drill
+from graders.engine.judging import judge
+from graders.engine.registry import find_drill
+from graders.notebooks.catalog import exercises
 from workbook.running import evidence
 from workbook.running.scratch import write_files
 from workbook.running.shell import make_shell, outbox

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
+from graders.notebooks.reading import MOST_MEGABYTES, Ungradable, read_notebook
 from workbook.submissions.master import Master
-from workbook.submissions.notebooks import MOST_MEGABYTES, Ungradable, read_notebook
 from workbook.submissions.rebuilding import Note, Rebuilt, rebuild
 
 Files = dict[str, bytes]

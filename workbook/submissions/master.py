@@ -3,16 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
 
-from graders import paths
-from graders.catalog import CHECK_PREFIX
+from graders.notebooks import paths
+from graders.notebooks.catalog import released_cells
+from graders.notebooks.cells import CHECK_PREFIX, Cell, Json, Notebook, Role
+from graders.notebooks.reading import Ungradable, read_notebook
+from graders.notebooks.source_code import binds, uses
 from workbook.errors import WorkbookError
-from workbook.submissions.notebooks import Ungradable, read_json, tidy
-from workbook.submissions.source_code import binds, uses
-
-Role = Literal["answer", "written", "test", "locked", "plain"]
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,18 +23,17 @@ class Slot:
     id: str
     role: Role
     source: str
-    cell: Json
+    cell: Cell
     names: frozenset[str] = frozenset()
     is_demo: bool = False
 
     @property
     def cell_type(self) -> str:
-        return str(self.cell["cell_type"])
+        return self.cell.cell_type
 
     @property
     def points(self) -> float | None:
-        grading = _grading(self.cell)
-        return float(grading["points"]) if grading.get("grade") or grading.get("task") else None
+        return self.cell.points
 
     @property
     def drill(self) -> str:
@@ -71,71 +67,42 @@ def load_master(name: str, root: Path | None = None) -> Master:
     advice = f"Run `nbgrader generate_assignment {name} --force`."
     if not (released_folder / f"{name}.ipynb").is_file():
         raise WorkbookError(f"{released_folder} holds no generated notebook. {advice}")
-    released = _document(released_folder)
-    solved = _by_grade_id(_document(folder)["cells"])
-    if differing := solved.keys() ^ _by_grade_id(released["cells"]).keys():
+    released = _read(released_folder)
+    solved = _by_grade_id(_read(folder))
+    if differing := solved.keys() ^ _by_grade_id(released).keys():
         listed = ", ".join(sorted(differing))
         raise WorkbookError(f"solutions/ and lessons/ differ in the cells {listed}. {advice}")
-    demos = _packaged_examples(name)
-    slots = [_slot(cell, number, solved, demos) for number, cell in enumerate(released["cells"])]
-    return Master(name, folder, tuple(_named(slots, solved)), released.get("metadata", {}))
+    demos = {cell.source for cell in released_cells(name)}
+    slots = [_slot(cell, number, solved, demos) for number, cell in enumerate(released.cells)]
+    return Master(name, folder, tuple(_named(slots, solved)), released.metadata)
 
 
-def _document(folder: Path) -> Json:
+def _read(folder: Path) -> Notebook:
     try:
-        document: Json = read_json(folder / f"{folder.name}.ipynb")
+        return read_notebook(folder / f"{folder.name}.ipynb")
     except Ungradable as error:
         raise WorkbookError(f"In {folder}, {error}") from error
-    if not isinstance(document, dict) or "cells" not in document:
-        raise WorkbookError(f"In {folder}, {folder.name}.ipynb is not a notebook.")
-    return document
 
 
-def _grading(cell: Json) -> Json:
-    grading: Json = cell.get("metadata", {}).get("nbgrader", {})
-    return grading
+def _by_grade_id(notebook: Notebook) -> dict[str, Cell]:
+    return {cell.grade_id: cell for cell in notebook.cells if cell.role != "plain"}
 
 
-def _source(cell: Json) -> str:
-    return tidy("".join(cell["source"]))
+def _slot(cell: Cell, number: int, solved: dict[str, Cell], demos: set[str]) -> Slot:
+    if cell.role == "plain":
+        label = cell.json.get("id", f"cell-{number}")
+        return Slot(label, cell.role, cell.source, cell, is_demo=cell.source in demos)
+    original = solved[cell.grade_id]
+    if "points" in original.grading:
+        cell.grading["points"] = original.grading["points"]
+    shown = cell if cell.role in ("answer", "written") else original
+    return Slot(cell.grade_id, cell.role, shown.source, cell)
 
 
-def _by_grade_id(cells: list[Json]) -> dict[str, Json]:
-    return {_grading(cell)["grade_id"]: cell for cell in cells if _role(cell) != "plain"}
-
-
-def _role(cell: Json) -> Role:
-    grading, is_code = _grading(cell), cell["cell_type"] == "code"
-    if grading.get("solution"):
-        return "answer" if is_code else "written"
-    if grading.get("grade") and is_code:
-        return "test"
-    return "locked" if any(map(grading.get, ("grade", "locked", "task"))) else "plain"
-
-
-def _packaged_examples(name: str) -> set[str]:
-    if not (paths.LESSONS / name / f"{name}.ipynb").is_file():
-        return set()
-    cells = _document(paths.LESSONS / name)["cells"]
-    return {_source(cell) for cell in cells if cell["cell_type"] == "code"}
-
-
-def _slot(cell: Json, number: int, solved: dict[str, Json], demos: set[str]) -> Slot:
-    role = _role(cell)
-    if role == "plain":
-        source = _source(cell)
-        return Slot(cell.get("id", f"cell-{number}"), role, source, cell, is_demo=source in demos)
-    grade_id = _grading(cell)["grade_id"]
-    if "points" in _grading(solved[grade_id]):
-        _grading(cell)["points"] = _grading(solved[grade_id])["points"]
-    source = _source(cell if role in ("answer", "written") else solved[grade_id])
-    return Slot(grade_id, role, source, cell)
-
-
-def _named(slots: list[Slot], solved: dict[str, Json]) -> list[Slot]:
+def _named(slots: list[Slot], solved: dict[str, Cell]) -> list[Slot]:
     """Give each answer the names by which it can be found without its metadata."""
     bound = {
-        slot.id: binds(_source(solved.get(slot.id, slot.cell)))
+        slot.id: binds(solved.get(slot.id, slot.cell).source)
         for slot in slots
         if slot.cell_type == "code"
     }

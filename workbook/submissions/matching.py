@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from workbook.submissions.master import Master, Slot
-from workbook.submissions.notebooks import Cell
-from workbook.submissions.source_code import (
+from graders.notebooks.cells import Cell
+from graders.notebooks.source_code import (
     binds,
     makes,
     only_borrows,
@@ -13,6 +12,7 @@ from workbook.submissions.source_code import (
     squeezed,
     unfenced,
 )
+from workbook.submissions.master import Master, Slot
 
 
 @dataclass
@@ -52,7 +52,7 @@ def code_of(cell: Cell) -> str:
 
 
 def is_as_released(slot: Slot, cell: Cell) -> bool:
-    return same_text(cell.source, "".join(slot.cell["source"]))
+    return same_text(cell.source, slot.cell.source)
 
 
 def is_blank(slot: Slot, cell: Cell) -> bool:
@@ -64,11 +64,11 @@ def is_loan(slot: Slot, cell: Cell) -> bool:
 
 
 def _claims(master: Master, cells: Sequence[Cell]) -> dict[str, list[int]]:
-    by_label = {slot.cell.get("id"): slot for slot in master.slots}
+    by_label = {slot.cell.json.get("id"): slot for slot in master.slots}
     by_label |= {slot.id: slot for slot in master.slots}
     by_text: dict[str, list[Slot]] = {}
     for slot in master.slots:
-        by_text.setdefault(squeezed("".join(slot.cell["source"])), []).append(slot)
+        by_text.setdefault(squeezed(slot.cell.source), []).append(slot)
     place = {slot.id: number for number, slot in enumerate(master.slots)}
     claims: dict[str, list[int]] = {slot.id: [] for slot in master.slots}
     reached = -1

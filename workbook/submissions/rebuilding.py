@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any
 
-from graders.wording import count
+from graders.kit.wording import count
+from graders.notebooks.cells import Cell, Notebook
+from graders.notebooks.source_code import definitions, same_text
 from workbook.submissions.master import Master, Slot
 from workbook.submissions.matching import (
     Match,
@@ -16,8 +18,6 @@ from workbook.submissions.matching import (
     is_loan,
     match_cells,
 )
-from workbook.submissions.notebooks import Cell, Notebook
-from workbook.submissions.source_code import definitions, same_text
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def rebuild(master: Master, notebook: Notebook) -> Rebuilt:
 
 def _filled(slot: Slot, cell: Cell | None) -> Piece:
     if cell is None or slot.role in ("test", "locked") or is_blank(slot, cell):
-        return Piece(slot.source, slot.cell_type, slot, attachments=slot.cell.get("attachments"))
+        return Piece(slot.source, slot.cell_type, slot, attachments=slot.cell.attachments)
     if slot.role == "plain":
         return Piece(cell.source, cell.cell_type, slot, True, cell.skipped, cell.attachments)
     source = code_of(cell) if slot.role == "answer" else cell.source

@@ -4,8 +4,8 @@ import builtins
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from graders.notebooks.source_code import binds, definitions, uses
 from workbook.submissions.rebuilding import Piece
-from workbook.submissions.source_code import binds, definitions, uses
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,9 @@ from typing import Any
 
 from fake_model.session import Exchange
 from fake_model.shapes import Block, Reply
-from graders.drill import Mistake
 from graders.drills.agent_loop._results import judge_results
 from graders.drills.agent_loop._warehouse import Warehouse, text_block
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Mistake, Trial, brief, count
 
 WRONG_OPENING = Mistake(
     "wrong_opening",

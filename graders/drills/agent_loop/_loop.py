@@ -5,12 +5,10 @@ from typing import Any
 
 from fake_model import Session
 from fake_model.shapes import text_of
-from graders.drill import Drill, Mistake
 from graders.drills.agent_loop._history import HISTORY_MISTAKES, calls_in, judge_history
 from graders.drills.agent_loop._results import RESULT_MISTAKES, judge_tool_runs
 from graders.drills.agent_loop._warehouse import Warehouse
-from graders.trial import Outcome, Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Mistake, Outcome, Trial, brief, count
 
 MODEL_NOT_ASKED = Mistake(
     "model_not_asked",

@@ -6,10 +6,8 @@ from typing import Any
 
 from fake_model.session import ToolRun
 from fake_model.shapes import Block, text_of
-from graders.drill import Mistake
 from graders.drills.agent_loop._warehouse import Warehouse
-from graders.trial import Trial
-from graders.wording import brief, count, spell_call
+from graders.kit import Mistake, Trial, brief, count, spell_call
 
 TOOL_ROLE = Mistake(
     "tool_role",

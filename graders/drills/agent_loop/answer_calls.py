@@ -2,7 +2,6 @@ import copy
 from typing import Any
 
 from fake_model.shapes import Block
-from graders.drill import Drill
 from graders.drills.agent_loop._results import RESULT_MISTAKES, judge_results, judge_tool_runs
 from graders.drills.agent_loop._warehouse import (
     Warehouse,
@@ -11,7 +10,7 @@ from graders.drills.agent_loop._warehouse import (
     text_block,
     thinking_block,
 )
-from graders.trial import Trial
+from graders.kit import Drill, Trial
 
 drill = Drill(
     "answer_calls",

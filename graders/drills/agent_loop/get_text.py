@@ -1,7 +1,6 @@
 from typing import Any
 
 from fake_model.shapes import Block
-from graders.drill import Drill, Mistake
 from graders.drills.agent_loop._warehouse import (
     call_blocks,
     reply_of,
@@ -9,7 +8,7 @@ from graders.drills.agent_loop._warehouse import (
     text_block,
     thinking_block,
 )
-from graders.trial import Trial
+from graders.kit import Drill, Mistake, Trial
 
 drill = Drill(
     "get_text",

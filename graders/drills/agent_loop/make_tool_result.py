@@ -2,10 +2,8 @@ import json
 from typing import Any
 
 from fake_model.shapes import Block
-from graders.drill import Drill
 from graders.drills.agent_loop._warehouse import call_blocks, sentence
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Trial, brief
 
 drill = Drill(
     "make_tool_result",

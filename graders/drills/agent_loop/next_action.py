@@ -1,6 +1,5 @@
 from typing import Any
 
-from graders.drill import Drill
 from graders.drills.agent_loop._warehouse import (
     call_blocks,
     reply_of,
@@ -8,7 +7,7 @@ from graders.drills.agent_loop._warehouse import (
     text_block,
     thinking_block,
 )
-from graders.trial import Trial
+from graders.kit import Drill, Trial
 
 drill = Drill(
     "next_action",

@@ -1,5 +1,5 @@
-from graders.drill import Drill
 from graders.drills.agent_loop._loop import add_loop_scenarios
+from graders.kit import Drill
 
 drill = Drill(
     "run_agent",

@@ -1,11 +1,9 @@
 from typing import Any
 
 from fake_model import Session, fake_client
-from graders.drill import Drill
 from graders.drills.agent_loop._loop import add_loop_scenarios
 from graders.drills.agent_loop._warehouse import Warehouse
-from graders.trial import Outcome, Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Outcome, Trial, brief, count
 
 drill = Drill(
     "run_sdk_agent",

@@ -8,9 +8,7 @@ from typing import Any
 
 from fake_model import estimate_tokens
 from fake_model.shapes import Json
-from graders.drill import Mistake
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Mistake, Trial, brief
 
 NO_ACTIONS = "(none yet)"
 

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drill import Drill, Mistake
 from graders.drills.context_serializer import _logs as logs
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "evaluate",

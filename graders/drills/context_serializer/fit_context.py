@@ -2,10 +2,8 @@ import re
 from typing import Any
 
 from fake_model import estimate_tokens
-from graders.drill import Drill
 from graders.drills.context_serializer import _logs as logs
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Trial, brief, count
 
 drill = Drill(
     "fit_context",

@@ -3,10 +3,8 @@ import json
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drill import Drill, Mistake
 from graders.drills.context_serializer._logs import NOT_TEXT, Action
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "format_call",

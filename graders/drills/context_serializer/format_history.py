@@ -2,9 +2,8 @@ from dataclasses import replace
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drill import Drill, Mistake
 from graders.drills.context_serializer import _logs as logs
-from graders.trial import Trial
+from graders.kit import Drill, Mistake, Trial
 
 drill = Drill(
     "format_history",

@@ -2,11 +2,9 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
-from graders.drill import Drill
 from graders.drills.context_serializer._logs import NOT_TEXT, expect_text
 from graders.drills.context_serializer._windows import windows_encoding
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Trial, brief
 
 drill = Drill(
     "load_system_prompt",

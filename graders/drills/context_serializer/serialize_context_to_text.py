@@ -1,9 +1,7 @@
 from typing import Any
 
-from graders.drill import Drill, Mistake
 from graders.drills.context_serializer import _logs as logs
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "serialize_context_to_text",

@@ -5,12 +5,10 @@ from typing import Any
 
 from fake_model import Session, fake_client
 from fake_model.shapes import Json, blocks_of, text_of
-from graders.drill import Drill
 from graders.drills.context_serializer import _logs as logs
 from graders.drills.context_serializer.reader import READER
 from graders.drills.reducer_agent.quadratic import Equation
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Trial, brief, count
 
 drill = Drill(
     "SerializedAgent",

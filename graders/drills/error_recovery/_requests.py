@@ -5,11 +5,9 @@ from typing import Any
 
 from fake_model import Session
 from fake_model.shapes import Block, Json, blocks_of, text_of
-from graders.drill import Mistake
 from graders.drills.error_recovery._errand import Errand, Step
 from graders.drills.error_recovery._toolbox import definitions
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Mistake, Trial, brief
 
 TOOLS_NOT_SENT = Mistake(
     "tools_not_sent",

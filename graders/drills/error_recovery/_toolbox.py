@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from fake_model.shapes import Block, Json
-from graders.drill import Mistake
+from graders.kit import Mistake
 
 WORDS = ("amber", "birch", "cedar", "delta", "ember", "fjord", "grove", "heron", "islet", "jetty")
 

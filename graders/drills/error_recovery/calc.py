@@ -2,9 +2,7 @@ import math
 import os
 from typing import Any
 
-from graders.drill import Drill, Mistake
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "calc",

@@ -14,10 +14,8 @@ from fake_model import (
 )
 from fake_model.faults import Fault
 from fake_model.moves import Move
-from graders.drill import Drill
 from graders.drills.error_recovery._toolbox import token
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Trial, brief, count
 
 drill = Drill(
     "call_with_backoff",

@@ -4,10 +4,8 @@ from typing import Any
 from fake_model import Script, call, cut_off, fake_model, otherwise, say, stream_events, think
 from fake_model.moves import Move
 from fake_model.shapes import Json, Reply
-from graders.drill import Drill, Mistake
 from graders.drills.error_recovery._toolbox import token
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "collect_stream",

@@ -1,11 +1,9 @@
 from typing import Any
 
 from fake_model.shapes import Block, Json
-from graders.drill import Drill, Mistake
 from graders.drills.error_recovery._mailroom import Mailroom
 from graders.drills.error_recovery._toolbox import Registry, Spy, call_to, token
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Mistake, Trial, brief, count
 
 drill = Drill(
     "guard_call",

@@ -1,10 +1,8 @@
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drill import Drill, Mistake
 from graders.drills.error_recovery._toolbox import INPUT_CHANGED, token
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "migrate_input",

@@ -1,12 +1,10 @@
 from itertools import zip_longest
 from typing import Any
 
-from graders.drill import Blame, Drill, Mistake
 from graders.drills.error_recovery._errand import Errand, Step
 from graders.drills.error_recovery._requests import REQUEST_MISTAKES, judge_requests
 from graders.drills.error_recovery._toolbox import TOOL_RAN_FIRST
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Blame, Drill, Mistake, Trial, brief, count
 
 drill = Drill(
     "run_reliable_agent",

@@ -1,7 +1,6 @@
 import json
 from typing import Any
 
-from graders.drill import Drill
 from graders.drills.error_recovery._toolbox import (
     TOOL_RAN_FIRST,
     WHOLE_TRACEBACK,
@@ -11,8 +10,7 @@ from graders.drills.error_recovery._toolbox import (
     is_report,
     token,
 )
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Trial, brief, count
 
 drill = Drill(
     "run_tool_safely",

@@ -2,7 +2,6 @@ import copy
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drill import Drill
 from graders.drills.error_recovery._toolbox import (
     INPUT_CHANGED,
     TOOL_RAN_FIRST,
@@ -11,8 +10,7 @@ from graders.drills.error_recovery._toolbox import (
     is_report,
     token,
 )
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Trial, brief, count
 
 drill = Drill(
     "validate_input",

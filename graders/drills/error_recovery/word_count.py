@@ -1,9 +1,7 @@
 from typing import Any
 
-from graders.drill import Drill
 from graders.drills.error_recovery._toolbox import WORDS
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Trial, brief
 
 drill = Drill(
     "word_count",

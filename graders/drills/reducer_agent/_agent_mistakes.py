@@ -1,6 +1,6 @@
 """The mistakes that the checks of `Agent` and `resume` recognise."""
 
-from graders.drill import Mistake
+from graders.kit import Mistake
 
 STATE_ON_SELF = Mistake(
     "state_on_self",

@@ -7,9 +7,7 @@ from itertools import zip_longest
 from random import Random
 from typing import Any
 
-from graders.drill import Mistake
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Mistake, Trial, brief
 
 Item = dict[str, Any]
 Log = list[Item]

@@ -5,10 +5,8 @@ from itertools import pairwise, zip_longest
 from typing import Any
 
 from fake_model.shapes import Block
-from graders.drill import Mistake
 from graders.drills.reducer_agent._logs import Item, Log, output
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Mistake, Trial, brief
 
 NOT_MESSAGES = Mistake(
     "not_messages",

@@ -9,8 +9,7 @@ from typing import Any
 from graders.drills.reducer_agent import _agent_mistakes as mistakes
 from graders.drills.reducer_agent._logs import Item, Log, calls_in, output
 from graders.drills.reducer_agent._story import TOOLS, Story, true_output
-from graders.trial import Trial
-from graders.wording import count
+from graders.kit import Trial, count
 
 Payment = tuple[str, int]
 

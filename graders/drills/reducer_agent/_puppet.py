@@ -17,8 +17,7 @@ from graders.drills.reducer_agent._logs import (
     gist,
 )
 from graders.drills.reducer_agent._story import TOOLS, Story
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Trial, brief, count
 
 
 def call_stateless(t: Trial, agent: Any, method: Callable[..., Any], context: Log) -> Any:

@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any
 
 from fake_model import Script, Seen, Session, fake_client
-from graders.drill import Drill
 from graders.drills.reducer_agent import _agent_mistakes as mistakes
 from graders.drills.reducer_agent._logs import (
     INPUT_CHANGED,
@@ -22,8 +21,7 @@ from graders.drills.reducer_agent._messages import judge_messages
 from graders.drills.reducer_agent._puppet import Puppet, call_stateless
 from graders.drills.reducer_agent._story import Story, busy_story
 from graders.drills.reducer_agent.quadratic import QUADRATIC, Equation
-from graders.trial import Outcome, Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Outcome, Trial, brief, count
 
 drill = Drill(
     "Agent",

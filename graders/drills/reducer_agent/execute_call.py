@@ -2,10 +2,8 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from graders.drill import Drill, Mistake
 from graders.drills.reducer_agent._logs import INPUT_CHANGED, Item, called, raw_call
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Mistake, Trial, brief, count
 
 LIMIT = 200
 

@@ -4,9 +4,7 @@ from random import Random
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drill import Drill
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Trial, brief
 
 drill = Drill(
     "load_schemas",

@@ -1,9 +1,7 @@
 import math
 from typing import Any
 
-from graders.drill import Drill
-from graders.trial import Outcome, Trial
-from graders.wording import brief
+from graders.kit import Drill, Outcome, Trial, brief
 
 drill = Drill(
     "math_tools",

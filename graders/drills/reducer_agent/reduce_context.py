@@ -2,7 +2,6 @@ import copy
 from typing import Any
 
 from fake_model import Script
-from graders.drill import Drill, Mistake
 from graders.drills.reducer_agent._logs import (
     INPUT_CHANGED,
     WRONG_SHAPE,
@@ -19,8 +18,7 @@ from graders.drills.reducer_agent._logs import (
     thought,
 )
 from graders.drills.reducer_agent._story import Story, busy_story
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Mistake, Trial, brief, count
 
 drill = Drill(
     "reduce_context",

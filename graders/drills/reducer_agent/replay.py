@@ -1,7 +1,6 @@
 from typing import Any
 
 from fake_model import Script
-from graders.drill import Drill
 from graders.drills.reducer_agent._logs import (
     INPUT_CHANGED,
     Log,
@@ -15,8 +14,7 @@ from graders.drills.reducer_agent._logs import (
     thought,
 )
 from graders.drills.reducer_agent._story import Story, busy_story
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Trial, brief, count
 
 drill = Drill(
     "replay",

@@ -1,7 +1,6 @@
 from collections import Counter
 from typing import Any
 
-from graders.drill import Drill
 from graders.drills.reducer_agent import _agent_mistakes as mistakes
 from graders.drills.reducer_agent._logs import (
     WRONG_SHAPE,
@@ -23,8 +22,7 @@ from graders.drills.reducer_agent._payroll import (
     payment_in,
     payroll_story,
 )
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Trial, brief, count
 
 drill = Drill(
     "resume",

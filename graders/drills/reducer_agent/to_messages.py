@@ -1,7 +1,6 @@
 import json
 from typing import Any
 
-from graders.drill import Drill
 from graders.drills.reducer_agent._logs import (
     INPUT_CHANGED,
     Log,
@@ -17,8 +16,7 @@ from graders.drills.reducer_agent._logs import (
 )
 from graders.drills.reducer_agent._messages import MESSAGE_MISTAKES, WRONG_INPUT, judge_messages
 from graders.drills.reducer_agent._story import Story, true_output
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Trial, brief
 
 drill = Drill(
     "to_messages",

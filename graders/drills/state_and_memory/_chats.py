@@ -6,9 +6,7 @@ from random import Random
 from typing import Any
 
 from fake_model.shapes import Block, Message, blocks_of
-from graders.drill import Mistake
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Mistake, Trial, brief, count
 
 INPUT_CHANGED = Mistake(
     "input_changed",

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fake_model.shapes import Message
-from graders.drill import Mistake
 from graders.drills.state_and_memory._chats import marked, marks_in
 from graders.drills.state_and_memory.app import SCHEMA, add_todo
-from graders.trial import Trial
+from graders.kit import Mistake, Trial
 
 NOT_COMMITTED = Mistake(
     "not_committed",

@@ -5,7 +5,6 @@ from typing import Any
 
 from fake_model import Script
 from fake_model.shapes import Json, Message, text_of
-from graders.drill import Mistake
 from graders.drills.state_and_memory._assistant import TICK_OFF_FIRST, assistant
 from graders.drills.state_and_memory._chats import (
     STALE_THINKING,
@@ -25,8 +24,7 @@ from graders.drills.state_and_memory._store import (
     require_private,
 )
 from graders.drills.state_and_memory.app import EXAMPLES, ROLE, RULES, open_todos
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Mistake, Trial, brief
 
 LEAK = Mistake(
     "leak_between_users",

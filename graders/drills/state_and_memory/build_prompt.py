@@ -3,12 +3,10 @@ from typing import Any
 
 from fake_model import Script, estimate_tokens, fake_model, otherwise, say
 from fake_model.shapes import Block
-from graders.drill import Drill
 from graders.drills.state_and_memory._chats import marked, user
 from graders.drills.state_and_memory._store import NAMES
 from graders.drills.state_and_memory.app import EXAMPLES, ROLE, RULES
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Trial, brief
 
 drill = Drill(
     "build_prompt",

@@ -6,7 +6,6 @@ from typing import Any
 from fake_model import Script, Seen, Session, estimate_tokens, otherwise, say, think
 from fake_model.moves import Move
 from fake_model.shapes import Json, Message, text_of
-from graders.drill import Drill
 from graders.drills.state_and_memory._chats import (
     INPUT_CHANGED,
     NOT_MESSAGES,
@@ -19,8 +18,7 @@ from graders.drills.state_and_memory._chats import (
     require_same,
     without_thinking,
 )
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Trial, brief, count
 
 drill = Drill(
     "compact_history",

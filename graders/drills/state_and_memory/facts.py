@@ -4,7 +4,6 @@ from typing import Any
 
 from fake_model import Script, otherwise, say
 from fake_model.shapes import Json
-from graders.drill import Drill, Mistake
 from graders.drills.state_and_memory._chats import marked, marks_in
 from graders.drills.state_and_memory._store import (
     NOT_COMMITTED,
@@ -13,8 +12,7 @@ from graders.drills.state_and_memory._store import (
     Store,
     require_private,
 )
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "Facts",

@@ -3,7 +3,6 @@ from typing import Any
 
 from fake_model import Session
 from fake_model.shapes import Json, text_of
-from graders.drill import Drill
 from graders.drills.state_and_memory._assistant import (
     REMEMBER,
     TICK_OFF_FIRST,
@@ -20,8 +19,7 @@ from graders.drills.state_and_memory._store import (
     require_private,
 )
 from graders.drills.state_and_memory.app import ROLE, open_todos, tick_off
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Trial, brief, count
 
 drill = Drill(
     "fresh_state_agent",

@@ -11,7 +11,7 @@ from graders.drills.state_and_memory._chats import user
 from graders.drills.state_and_memory.app import EXAMPLES, ROLE, RULES, open_database
 from graders.drills.state_and_memory.demo import ADA, ASSISTANT, sample_turn
 from graders.drills.state_and_memory.vectors import build_index, toy_embed
-from graders.lending import reference
+from graders.student.lending import reference
 
 _TURNS = 40
 _WINDOW, _SHORT_WINDOW, _BUDGET = 24, 8, 1500

@@ -4,11 +4,9 @@ import sqlite3
 from typing import Any
 
 from fake_model.shapes import Message
-from graders.drill import Drill
 from graders.drills.state_and_memory._chats import make_chat, make_turn, marks_in, model, text, user
 from graders.drills.state_and_memory._store import NOT_COMMITTED, TEXT_IN_SQL, Person, Store
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Trial, brief, count
 
 drill = Drill(
     "History",

@@ -1,7 +1,6 @@
 from typing import Any
 
 from fake_model import APIError, overloaded, when
-from graders.drill import Blame, Drill
 from graders.drills.state_and_memory._assistant import (
     REMEMBER,
     TICK_OFF_FIRST,
@@ -11,8 +10,7 @@ from graders.drills.state_and_memory._assistant import (
 )
 from graders.drills.state_and_memory._chats import STALE_THINKING, make_chat, require_same
 from graders.drills.state_and_memory._turns import TURN_MISTAKES, TURN_NOT_SAVED, WRONG_WINDOW, App
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Blame, Drill, Trial, brief, count
 
 drill = Drill(
     "run_turn",

@@ -2,11 +2,9 @@ import functools
 import math
 from typing import Any
 
-from graders.drill import Drill, Mistake
 from graders.drills.state_and_memory._store import TEXT_IN_SQL
 from graders.drills.state_and_memory.vectors import Embed, build_index, toy_embed
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "search_memory",

@@ -2,7 +2,6 @@ import copy
 from typing import Any
 
 from fake_model.shapes import Message
-from graders.drill import Drill
 from graders.drills.state_and_memory._chats import (
     INPUT_CHANGED,
     NOT_MESSAGES,
@@ -20,8 +19,7 @@ from graders.drills.state_and_memory._chats import (
     window_start,
     without_thinking,
 )
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Trial, brief
 
 drill = Drill(
     "trim_history",

@@ -4,8 +4,7 @@ import sqlite3
 from contextlib import closing
 from typing import NamedTuple
 
-from graders.drill import Mistake
-from graders.trial import Trial
+from graders.kit import Mistake, Trial
 
 SCHEMA = """
 CREATE TABLE todos (

@@ -2,9 +2,7 @@ import inspect
 from typing import Any, Literal
 
 from fake_model.shapes import Json
-from graders.drill import Drill, Mistake
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "as_tool",

@@ -2,9 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drill import Drill, Mistake
-from graders.trial import Trial
-from graders.wording import brief, spell_call
+from graders.kit import Drill, Mistake, Trial, brief, spell_call
 
 drill = Drill(
     "bind_tools",

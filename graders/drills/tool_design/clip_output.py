@@ -1,9 +1,7 @@
 import re
 from typing import Any
 
-from graders.drill import Drill
-from graders.trial import Trial
-from graders.wording import brief, count
+from graders.kit import Drill, Trial, brief, count
 
 drill = Drill(
     "clip_output",

@@ -1,10 +1,8 @@
 import re
 from typing import Any
 
-from graders.drill import Drill, Mistake
 from graders.drills.tool_design._todos import Todo, Todos, changes, completed, expect_rows
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "complete_todo",

@@ -2,10 +2,8 @@ import re
 from typing import Any
 
 from fake_model import APIError, fake_model
-from graders.drill import Drill
 from graders.drills.tool_design._todos import USER_PARAMETER, names_a_user
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Trial, brief
 
 drill = Drill(
     "complete_todo_definition",

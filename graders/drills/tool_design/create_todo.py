@@ -1,10 +1,8 @@
 import sqlite3
 from typing import Any
 
-from graders.drill import Drill, Mistake
 from graders.drills.tool_design._todos import Todo, Todos, changes, expect_rows
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "create_todo",

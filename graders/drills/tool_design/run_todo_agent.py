@@ -3,11 +3,9 @@ from typing import Any
 from fake_model import Seen, call, invent
 from fake_model.moves import Call
 from fake_model.seen import Result
-from graders.drill import Drill, Mistake
 from graders.drills.tool_design._todos import Todo, Todos, changes, completed, expect_rows
 from graders.drills.tool_design._visit import VISIT_MISTAKES, visit
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(
     "run_todo_agent",

@@ -2,9 +2,7 @@ import copy
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drill import Drill
-from graders.trial import Trial
-from graders.wording import brief
+from graders.kit import Drill, Trial, brief
 
 drill = Drill(
     "to_openai",

@@ -1,0 +1,1 @@
+"""Plays a drill to a verdict. It shows and stores nothing."""

@@ -1,0 +1,75 @@
+"""Finds out whether a failure really belongs to an earlier answer that this one calls."""
+
+import inspect
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+from typing import Any
+
+from graders.engine.judging import judge
+from graders.engine.registry import find_drill
+from graders.engine.verdict import Verdict
+from graders.notebooks.catalog import exercises
+
+
+def note_on_earlier_answers(verdict: Verdict, answer: Any) -> str:
+    """Advice on the first earlier answer in use that is wrong or missing, or else ""."""
+    if verdict.drill_id not in exercises() or not verdict.failure:
+        return ""
+    namespace, names = _globals_used(answer)
+    lesson = exercises()[verdict.drill_id].lesson
+    for exercise in exercises().values():
+        if exercise.id == verdict.drill_id:
+            break
+        if exercise.lesson != lesson or exercise.id not in names:
+            continue
+        if trouble := _trouble(exercise.id, namespace, verdict):
+            return (
+                f"This answer uses your `{exercise.id}`, which {trouble}. Go back to that drill "
+                f'first, or borrow a working one: `{exercise.id} = reference("{exercise.id}")`.'
+            )
+    return ""
+
+
+def _trouble(drill_id: str, namespace: dict[str, Any], verdict: Verdict) -> str:
+    assert verdict.failure
+    if drill_id not in namespace:
+        missing = f"name '{drill_id}' is not defined" in verdict.failure.actual
+        return "is not defined (run its cell)" if missing else ""
+    if verdict.mistake == "never_finishes":  # another check could take as long again
+        place = verdict.failure.place
+        return "did not finish" if place and place.function == drill_id else ""
+    drill = find_drill(drill_id)
+    if drill.parts:
+        return ""
+    troubles = {"wrong": "does not pass its own check", "not_attempted": "is not written yet"}
+    return troubles.get(judge(drill, namespace[drill_id]).status, "")
+
+
+def _globals_used(answer: Any) -> tuple[dict[str, Any], set[str]]:
+    """The answer's namespace, and the names that it mentions, directly or through helpers."""
+    pending = list(_functions_in(answer))
+    namespace = pending[0].__globals__ if pending else {}
+    names: set[str] = set()
+    while pending:
+        function = pending.pop()
+        if function.__globals__ is namespace:
+            fresh = set(_names_in(function.__code__)) - names
+            names |= fresh
+            pending += [each for name in fresh for each in _functions_in(namespace.get(name))]
+    return namespace, names
+
+
+def _functions_in(value: Any) -> Iterator[FunctionType]:
+    members = vars(value).values() if isinstance(value, type) else [value]
+    for member in members:
+        if isinstance(member, FunctionType | staticmethod | classmethod):
+            function = inspect.unwrap(member)  # type: ignore[arg-type]
+            if isinstance(function, FunctionType):
+                yield function
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)

@@ -1,0 +1,104 @@
+"""Plays a drill's scenarios against an answer, to a verdict. It shows and stores nothing."""
+
+import importlib
+import random
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any
+
+from fake_model import Script
+from graders.engine.console import Console
+from graders.engine.crashes import explain, student_place
+from graders.engine.loans import LOANS
+from graders.engine.verdict import Status, Verdict
+from graders.engine.watchdog import TimeLimit, TooManyCalls, Watchdog
+from graders.kit.drill import Drill, Scenario
+from graders.kit.failure import Failure
+from graders.kit.trial import Failed, Trial
+from graders.kit.wording import brief
+from graders.notebooks.catalog import exercises
+
+DEFAULT_SEED = 0
+"""One seed for the notebook, Validate and the instructor's grading, so that all three agree."""
+
+DEFAULT_LIMIT = TimeLimit()
+
+_Finding = tuple[Status, Failure]
+
+
+def judge(
+    drill: Drill,
+    answer: Any,
+    parts: Mapping[str, Any] | None = None,
+    *,
+    seed: int = DEFAULT_SEED,
+    limit: TimeLimit = DEFAULT_LIMIT,
+) -> Verdict:
+    """The verdict on `answer`. The first draw that fails ends the check."""
+    total = len(drill.scenarios)
+    if not total:
+        raise ValueError(f"The drill {drill.id!r} has no scenarios, so nothing could fail it.")
+    if answer is Ellipsis:
+        return Verdict(drill.id, "not_attempted", 0, total)
+    if not drill.is_data and not callable(answer):
+        advice = f"Pass `{drill.id}` itself, with no brackets after it."
+        failure = Failure(
+            "", "The answer is not a function or class.", advice, actual=brief(answer)
+        )
+        return Verdict(drill.id, "wrong", 0, total, failure)
+    for module in drill.imports:
+        importlib.import_module(module)
+    with LOANS.watch(answer) as loans:
+        verdict = _play_all(drill, answer, parts or {}, seed, limit)
+    if loans and loans - _may_borrow(drill):
+        return Verdict(drill.id, "borrowed", 0, total)
+    return verdict
+
+
+def _may_borrow(drill: Drill) -> set[str]:
+    """An answer may build on the reference answers of earlier drills only."""
+    ids = list(exercises())
+    return set(ids[: ids.index(drill.id)] if drill.id in ids else ids) - set(drill.twins)
+
+
+def _play_all(
+    drill: Drill, answer: Any, parts: Mapping[str, Any], seed: int, limit: TimeLimit
+) -> Verdict:
+    total = len(drill.scenarios)
+    for passed, scenario in enumerate(drill.scenarios):
+        for draw in range(scenario.draws):
+            rng = random.Random(f"{seed}:{drill.id}:{scenario.title}:{draw}")
+            if finding := _play(scenario, draw, rng, answer, parts, limit):
+                return Verdict(drill.id, finding[0], passed, total, finding[1])
+    return Verdict(drill.id, "passed", total, total)
+
+
+def _play(
+    scenario: Scenario,
+    draw: int,
+    rng: random.Random,
+    answer: Any,
+    parts: Mapping[str, Any],
+    limit: TimeLimit,
+) -> _Finding | None:
+    watchdog = Watchdog(limit)
+    console = Console(watchdog.trip)
+    with console.captured(), ExitStack() as cleanup:
+        trial = Trial(
+            scenario.title, draw, rng, parts, cleanup, lambda: watchdog.trip(TooManyCalls())
+        )
+        trial.use(Script())  # so that even a scenario with no script of its own stays offline
+        try:
+            watchdog.run(lambda: scenario.play(trial, answer))
+        except KeyboardInterrupt:
+            raise
+        except NotImplementedError as error:
+            return "not_attempted", Failure(
+                scenario.title, "", place=student_place(error, scenario)
+            )
+        except Failed as failed:
+            return "wrong", replace(failed.failure, printed=console.printed)
+        except BaseException as error:
+            return "wrong", replace(explain(error, scenario, trial), printed=console.printed)
+    return None

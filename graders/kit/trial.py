@@ -1,0 +1,139 @@
+"""A trial is one draw of one scenario. It is all that a scenario needs to set up, run and judge."""
+
+import random
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NoReturn
+
+from fake_model import APIError, Script, Session, use
+from graders.kit.failure import Failure, Mistake
+from graders.kit.wording import brief, spell_call
+
+
+class Failed(BaseException):
+    """Carries a failure out of a scenario."""
+
+    def __init__(self, failure: Failure) -> None:
+        self.failure = failure
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a call returned, or the exception that it raised."""
+
+    returned: Any = None
+    error: BaseException | None = None
+
+    def result(self) -> Any:
+        if self.error:
+            raise self.error
+        return self.returned
+
+
+class Trial:
+    """Draw every value from `rng`. `draw` counts from 0. `cleanup` unwinds when the trial ends."""
+
+    def __init__(
+        self,
+        title: str,
+        draw: int,
+        rng: random.Random,
+        parts: Mapping[str, Any],
+        cleanup: ExitStack,
+        too_many_calls: Callable[[], None],
+    ) -> None:
+        self.title = title
+        self.draw = draw
+        self.rng = rng
+        self.parts = parts
+        self.cleanup = cleanup
+        self.last_outcome: Outcome | None = None
+        self.blamed: Mistake | None = None
+        self._too_many_calls = too_many_calls
+        self._called = ""
+        self._shown: Session | Sequence[Any] = ()
+        self._session: Session | None = None
+
+    def session(self, script: Script, *, max_calls: int = 200) -> Session:
+        """An offline session, for a client. `max_calls` limits requests and tool runs together."""
+        calls = 0
+
+        def count_call() -> None:
+            nonlocal calls
+            calls += 1
+            if calls > max_calls:
+                self._too_many_calls()
+
+        session = Session(script, offline=True, on_call=count_call)
+        self.show(session)
+        return session
+
+    def use(self, script: Script, *, max_calls: int = 200) -> Session:
+        """A session that answers `fake_model` and `fake_tool` for the rest of the trial."""
+        return self.cleanup.enter_context(use(self.session(script, max_calls=max_calls)))
+
+    def show(self, conversation: Session | Sequence[Any]) -> None:
+        """Choose the messages or event log that a failure shows. By default, the latest session."""
+        self._shown = conversation
+        if isinstance(conversation, Session):
+            self._session = conversation
+
+    def folder(self) -> Path:
+        """An empty folder that is deleted when the trial ends."""
+        folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        return Path(self.cleanup.enter_context(folder))
+
+    def call(self, answer: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        """Call the student's code. A failure quotes the latest call."""
+        return self.attempt(answer, *args, **kwargs).result()
+
+    def attempt(self, answer: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Outcome:
+        """Like `call`, but gives back an exception, so that the scenario can look first."""
+        self._called = spell_call(getattr(answer, "__name__", "answer"), args, kwargs)
+        self.last_outcome = None
+        try:
+            self.last_outcome = Outcome(returned=answer(*args, **kwargs))
+        except NotImplementedError:
+            raise
+        except Exception as error:
+            self.last_outcome = Outcome(error=error)
+        return self.last_outcome
+
+    def fail(
+        self, mistake: Mistake, expected: str = "", actual: str = "", *, turn: int | None = None
+    ) -> NoReturn:
+        """End the check. `turn` is the index of the first wrong turn in what is shown."""
+        raise Failed(replace(self.failure(mistake), expected=expected, actual=actual, turn=turn))
+
+    def blame(self, mistake: Mistake, outcome: Outcome) -> NoReturn:
+        """End the check on the exception in `outcome`, pointing at the student's line."""
+        assert outcome.error, "blame needs an outcome that holds an exception"
+        self.blamed = mistake
+        raise outcome.error
+
+    def equal(
+        self, actual: object, expected: object, mistake: Mistake, *, turn: int | None = None
+    ) -> None:
+        if actual != expected:
+            self.fail(mistake, brief(expected), brief(actual), turn=turn)
+
+    def failure(self, mistake: Mistake) -> Failure:
+        """A failure that holds what this trial has seen so far."""
+        shown = self._shown
+        return Failure(
+            scenario=self.title,
+            what=mistake.what,
+            why=mistake.why,
+            mistake=mistake if mistake.name else None,
+            called=self._called,
+            conversation=shown.conversation if isinstance(shown, Session) else shown,
+            replies=self._session.replies if self._session else (),
+        )
+
+    def refusal(self) -> APIError | None:
+        """The error of the latest request in the session shown, if it had one."""
+        exchanges = self._shown.exchanges if isinstance(self._shown, Session) else []
+        return exchanges[-1].error if exchanges else None

@@ -1,0 +1,28 @@
+"""`hint(id)`: one more hint each time."""
+
+from collections import Counter
+
+from graders.engine.registry import find_drill
+from graders.kit.drill import Drill
+from graders.views import markup as m
+from graders.views.output import notice, present
+
+_taken: Counter[str] = Counter()
+
+
+def hint(drill_id: str | Drill) -> None:
+    """Show the next hint for a drill, below those that you have already had."""
+    drill = find_drill(drill_id)
+    if not drill.hints:
+        notice(f"`{drill.id}` has no hints.")
+        return
+    _taken[drill.id] += 1
+    total = len(drill.hints)
+    shown = {f"Hint {n} of {total}. ": text for n, text in enumerate(drill.hints, 1)}
+    shown = dict(list(shown.items())[: _taken[drill.id]])
+    more = "Run this again for the next hint." if len(shown) < total else "That is the last hint."
+    lines = (m.paragraph(m.strong(label), m.prose(text)) for label, text in shown.items())
+    present(
+        "\n".join([*(label + text for label, text in shown.items()), more]),
+        lambda: m.page("hint", m.panel(m.AMBER, *lines, m.quiet(more))),
+    )

@@ -1,0 +1,94 @@
+"""`progress()`: where the student stands in every lesson, and what comes next."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from graders.notebooks.catalog import Exercise, Lesson, lessons
+from graders.student import tracking
+from graders.student.progress_file import Progress, Standing
+from graders.views import markup as m
+from graders.views.output import is_being_graded, present
+
+_LOOKS: dict[Standing, tuple[str, str]] = {
+    "passed": ("✓", m.GREEN),
+    "tried": ("◐", m.AMBER),
+    "untouched": ("○", m.GREY),
+}
+_LEGEND = "✓ passed · ◐ tried · ○ untouched · ★ checkpoint · + further drill"
+_ALL_DONE = "Every lesson here is done."
+_NOT_SAVED = (
+    "This notebook is not in a folder made by `workbook start`, so this shows only the checks "
+    "since the kernel started. Run All brings it up to date."
+)
+
+
+def progress() -> None:
+    """Show each lesson and drill as passed, tried or untouched, and what is next."""
+    folder = tracking.student_folder()
+    overview = _Overview(tracking.load(folder), folder or Path.cwd().parent)
+    if not folder and not is_being_graded():
+        overview.progress.problems.append(_NOT_SAVED)
+    present("\n".join(overview.lines()), overview.html)
+
+
+class _Overview:
+    def __init__(self, progress: Progress, root: Path) -> None:
+        self.progress = progress
+        self._root = root
+        self._lessons = [each for each in lessons() if self._link(each)] or list(lessons())
+        self._next = tracking.first_unfinished(progress, [each.name for each in self._lessons])
+
+    def lines(self) -> Iterator[str]:
+        for lesson in self._lessons:
+            yield f"{lesson.title}: {self._summary(lesson)}"
+            for each in lesson.exercises:
+                kind = "" if each.kind == "core" else f" ({each.kind})"
+                yield f"  {self.progress.of(each.id):<10} {each.id}{kind}"
+        if ahead := self._next:
+            yield f"Next: {self._next_drill(ahead)}, in {self._link(ahead) or ahead.title}"
+        else:
+            yield _ALL_DONE
+        yield from self.progress.problems
+
+    def html(self) -> m.Html:
+        step: list[str] = [_ALL_DONE]
+        if lesson := self._next:
+            step = [m.strong("Next: "), m.prose(f"`{self._next_drill(lesson)}`, in ")]
+            step.append(self._title(lesson))
+        return m.page(
+            "progress",
+            *map(self._lesson_html, self._lessons),
+            m.paragraph(m.quiet(_LEGEND)),
+            m.panel(m.BLUE, *step),
+            *(m.panel(m.AMBER, m.prose(problem)) for problem in self.progress.problems),
+        )
+
+    def _lesson_html(self, lesson: Lesson) -> m.Html:
+        mark = "✓ " if tracking.is_done(lesson, self.progress) else ""
+        heading = m.div(m.strong(self._title(lesson)), " ", m.quiet(mark + self._summary(lesson)))
+        drills = m.div(*map(self._badge, lesson.exercises), style="line-height:1.9")
+        return m.paragraph(heading, drills)
+
+    def _badge(self, exercise: Exercise) -> m.Html:
+        mark, colour = _LOOKS[self.progress.of(exercise.id)]
+        kind = {"core": "", "checkpoint": " ★", "further": " +"}[exercise.kind]
+        return m.badge(f"{mark} {exercise.id}{kind}", colour)
+
+    def _summary(self, lesson: Lesson) -> str:
+        standings = [self.progress.of(each.id) for each in lesson.exercises]
+        if set(standings) == {"untouched"}:
+            return "not started"
+        state = "done" if tracking.is_done(lesson, self.progress) else "in progress"
+        return f"{state}, {standings.count('passed')} of {len(standings)} drills passed"
+
+    def _next_drill(self, lesson: Lesson) -> str:
+        return next(each.id for each in lesson.exercises if self.progress.of(each.id) != "passed")
+
+    def _title(self, lesson: Lesson) -> str:
+        link = self._link(lesson)
+        return m.element("a", lesson.title, href=link) if link else lesson.title
+
+    def _link(self, lesson: Lesson) -> str:
+        notebook = self._root / lesson.name / f"{lesson.name}.ipynb"
+        return Path(os.path.relpath(notebook)).as_posix() if os.path.isfile(notebook) else ""

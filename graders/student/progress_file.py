@@ -1,0 +1,81 @@
+"""The progress file: one JSON object a line, only ever appended to.
+
+    {"version": 1, "drill": "get_text", "status": "passed"}
+
+A drill's status is the best on any line. So kernels need no lock to share the file, and no line
+is ever replaced, whether it is damaged or from a newer version.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+VERSION = 1
+
+Standing = Literal["untouched", "tried", "passed"]
+_OBJECT = re.compile(rb"(\{[^{}]*\}\0?)")  # with the whole of its last character, even in UTF-16
+_RANK = {"untouched": 0, "tried": 1, "passed": 2}
+
+
+@dataclass
+class Progress:
+    """`problems` holds a sentence for each thing that could not be read."""
+
+    drills: dict[str, Standing] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+
+    def of(self, drill_id: str) -> Standing:
+        return self.drills.get(drill_id, "untouched")
+
+    def is_news(self, drill_id: str, standing: Standing) -> bool:
+        return _RANK[standing] > _RANK[self.of(drill_id)]
+
+    def add(self, drill_id: str, standing: Standing) -> None:
+        if self.is_news(drill_id, standing):
+            self.drills[drill_id] = standing
+
+
+def read_progress(path: Path) -> Progress:
+    """All that can be read from the file. This never raises."""
+    try:
+        raw = path.read_bytes()
+    except FileNotFoundError:
+        return Progress()
+    except OSError as error:
+        return Progress(problems=[f"`{path}` cannot be read: {error.strerror}."])
+    progress, faults = Progress(), set()
+    for entry in _entries(raw):
+        match entry:
+            case {"version": int(version)} if version > VERSION:
+                faults.add("is from a newer version of the workbook")
+            case {"version": 1, "drill": str(drill_id), "status": "tried" | "passed" as status}:
+                progress.add(drill_id, status)
+            case _:
+                faults.add("is damaged")
+    progress.problems = [
+        f"Part of `{path}` {fault}, and was skipped. If a drill is missing, run its check again."
+        for fault in sorted(faults)
+    ]
+    return progress
+
+
+def append_progress(path: Path, drills: Mapping[str, Standing]) -> None:
+    entries = [{"version": VERSION, "drill": key, "status": value} for key, value in drills.items()]
+    lines = "".join(json.dumps(entry) + "\n" for entry in entries).encode()
+    with path.open("a+b", buffering=0) as file:
+        file.seek(max(0, file.seek(0, 2) - 1))
+        line_is_open = file.read(1) not in (b"", b"\n")
+        file.write(b"\n" * line_is_open + lines)  # one write, which the system keeps whole
+
+
+def _entries(raw: bytes) -> Iterator[Any]:
+    """Each object, and None for each stretch of anything else."""
+    for stretch in _OBJECT.split(raw):
+        try:
+            yield json.loads(stretch)
+        except (ValueError, RecursionError):
+            if re.search(rb"[!-~]", stretch):
+                yield None

@@ -1,0 +1,1 @@
+"""Builds `lessons/` from `solutions/`, and verifies both with stock nbgrader."""

@@ -1,0 +1,1 @@
+"""A student's folder: making it, opening it in JupyterLab, and checking it."""

@@ -1,0 +1,91 @@
+"""`workbook check`: a student's own work, rebuilt, run and marked as an instructor's would be."""
+
+import textwrap
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from graders.notebooks.catalog import read_lesson
+from graders.notebooks.cells import Json
+from graders.notebooks.reading import Ungradable
+from workbook.errors import WorkbookError
+from workbook.running.limits import Limits
+from workbook.running.marking import Marked, mark, ungraded
+from workbook.running.runners import make_runner
+from workbook.running.sessions import Preload
+from workbook.student.locating import known_lessons, work_in
+from workbook.submissions.folders import (
+    lesson_files,
+    open_folder,
+    open_notebook,
+)
+from workbook.submissions.master import Master, load_master
+
+_WORDS = {"not_attempted": "not attempted yet"}
+
+
+def check_path(path: Path) -> Iterator[Json]:
+    if not path.exists():
+        raise WorkbookError(f"There is no file or folder {path}.")
+    roots = known_lessons()
+    for name, where in work_in(path, roots):
+        master = load_master(name, roots[name])
+        yield _result(master, where, _marked(master, where.resolve()))
+
+
+def result_text(result: Json) -> str:
+    if result["score"] is None:
+        return f"{result['lesson']}: could not be graded. {' '.join(result['notes'])}"
+    lines = [f"{result['lesson']}: {result['score']:g} of {result['max_score']:g} points"]
+    width = max((len(drill["id"]) for drill in result["drills"]), default=0)
+    for drill in result["drills"]:
+        status = _WORDS.get(drill["status"], drill["status"])
+        lines.append(f"  {drill['id']:{width}}  {status}{' (further)' * drill['further']}")
+    lines += [f"  Note: {note}" for note in result["notes"]]
+    for drill in result["drills"]:
+        if drill["status"] not in ("passed", *_WORDS):
+            named = drill["id"] in drill["feedback"].partition("\n")[0]
+            feedback = drill["feedback"] if named else f"{drill['id']}: {drill['feedback']}"
+            lines += ["", textwrap.indent(feedback, "  ")]
+    return "\n".join(lines)
+
+
+def _marked(master: Master, path: Path) -> Marked:
+    try:
+        handin = open_folder(master, path) if path.is_dir() else open_notebook(master, path)
+        with closing(make_runner(Preload.of(master), Limits())) as runner:
+            return mark(master, lesson_files(master), handin, runner)
+    except Ungradable as error:
+        return ungraded(master, {}, str(error))
+
+
+def _result(master: Master, path: Path, marked: Marked) -> Json:
+    exercises = read_lesson(master.folder / f"{master.name}.ipynb").exercises
+    further = {exercise.id for exercise in exercises if exercise.kind == "further"}
+    tests = [] if marked.could_not_grade else master.with_role("test")
+    drills = [
+        {
+            "id": test.drill,
+            "status": found.status,
+            "score": found.score,
+            "max_score": test.points,
+            "further": test.drill in further,
+            "mistake": found.mistake or None,
+            "feedback": found.feedback,
+        }
+        for test in tests
+        for found in [marked.marks[test.id]]
+    ]
+    required = [test for test in tests if test.drill not in further]
+    return {
+        "lesson": master.name,
+        "path": str(path),
+        "passed": not marked.could_not_grade
+        and all(marked.marks[test.id].status == "passed" for test in required),
+        "score": None
+        if marked.could_not_grade
+        else sum(marked.marks[test.id].score or 0 for test in tests),
+        "max_score": sum(test.points or 0 for test in master.with_role("test")),
+        "drills": drills,
+        "notes": [note.text for note in marked.notes],
+    }

@@ -10,7 +10,7 @@ from typing import Any
 from fake_model import Script
 from graders.engine.console import Console
 from graders.engine.crashes import explain, student_place
-from graders.engine.loans import LOANS
+from graders.engine.loans import Loans
 from graders.engine.verdict import Status, Verdict
 from graders.engine.watchdog import TimeLimit, TooManyCalls, Watchdog
 from graders.kit.drill import Drill, Scenario
@@ -34,8 +34,12 @@ def judge(
     *,
     seed: int = DEFAULT_SEED,
     limit: TimeLimit = DEFAULT_LIMIT,
+    loans: Loans | None = None,
 ) -> Verdict:
-    """The verdict on `answer`. The first draw that fails ends the check."""
+    """The verdict on `answer`. The first draw that fails ends the check.
+
+    An answer counts as borrowed only if it is among `loans`.
+    """
     total = len(drill.scenarios)
     if not total:
         raise ValueError(f"The drill {drill.id!r} has no scenarios, so nothing could fail it.")
@@ -49,9 +53,9 @@ def judge(
         return Verdict(drill.id, "wrong", 0, total, failure)
     for module in drill.imports:
         importlib.import_module(module)
-    with LOANS.watch(answer) as loans:
+    with (loans or Loans()).watch(answer) as lent:
         verdict = _play_all(drill, answer, parts or {}, seed, limit)
-    if loans and loans - _may_borrow(drill):
+    if lent and lent - _may_borrow(drill):
         return Verdict(drill.id, "borrowed", 0, total)
     return verdict
 

@@ -33,10 +33,6 @@ class Loans:
             self._watchers.pop()
 
 
-LOANS = Loans()
-"""This process's loans."""
-
-
 def _shares_parts(answer: object, data: dict[Any, Any]) -> bool:
     return isinstance(answer, dict) and (
         answer is data

@@ -1,7 +1,6 @@
 """`check(id, answer)`: what every test cell calls."""
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -10,14 +9,11 @@ from graders.engine.judging import judge
 from graders.engine.registry import find_drill
 from graders.engine.verdict import Verdict
 from graders.kit.drill import Drill
-from graders.student import tracking
+from graders.student import sitting, tracking
 from graders.student.released import is_starter
 from graders.views.output import notebook_shell, present
 from graders.views.text import headline, verdict_text
 from graders.views.verdict_card import verdict_html
-
-listeners: list[Callable[[Verdict], None]] = []
-"""Each hears every verdict of `check`. Grading takes its evidence from here."""
 
 
 class CheckFailed(AssertionError):
@@ -46,9 +42,9 @@ def check(drill_id: str | Drill, answer: Any, /, **parts: Any) -> None:
     if set(parts) != set(drill.parts):
         keywords = "".join(f", {name}=..." for name in drill.parts)
         raise TypeError(f'Call this check as check("{drill.id}", {drill.id}{keywords}).')
-    verdict = judge(drill, answer, parts)
+    verdict = judge(drill, answer, parts, loans=sitting.current().loans)
     verdict = replace(verdict, note=note_on_earlier_answers(verdict, answer))
-    for listener in listeners:
+    for listener in sitting.current().listeners:
         listener(verdict)
     if tracking.is_tracked(drill):
         _record(verdict, answer)

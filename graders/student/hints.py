@@ -1,13 +1,10 @@
 """`hint(id)`: one more hint each time."""
 
-from collections import Counter
-
 from graders.engine.registry import find_drill
 from graders.kit.drill import Drill
+from graders.student import sitting
 from graders.views import markup as m
 from graders.views.output import notice, present
-
-_taken: Counter[str] = Counter()
 
 
 def hint(drill_id: str | Drill) -> None:
@@ -16,10 +13,11 @@ def hint(drill_id: str | Drill) -> None:
     if not drill.hints:
         notice(f"`{drill.id}` has no hints.")
         return
-    _taken[drill.id] += 1
+    taken = sitting.current().hints_taken
+    taken[drill.id] += 1
     total = len(drill.hints)
     shown = {f"Hint {n} of {total}. ": text for n, text in enumerate(drill.hints, 1)}
-    shown = dict(list(shown.items())[: _taken[drill.id]])
+    shown = dict(list(shown.items())[: taken[drill.id]])
     more = "Run this again for the next hint." if len(shown) < total else "That is the last hint."
     lines = (m.paragraph(m.strong(label), m.prose(text)) for label, text in shown.items())
     present(

@@ -5,10 +5,11 @@ import contextlib
 import linecache
 from typing import Any
 
-from graders.engine.loans import LOANS, REFERENCE_FILE
+from graders.engine.loans import REFERENCE_FILE
 from graders.notebooks.catalog import find_exercise, find_lesson
 from graders.notebooks.cell_deps import cells_needed
 from graders.notebooks.cells import Cell
+from graders.student import sitting
 
 
 def reference(drill_id: str) -> Any:
@@ -17,7 +18,8 @@ def reference(drill_id: str) -> Any:
     Later drills can build on it. It does not earn the points of its own drill.
     """
     lesson = find_lesson(find_exercise(drill_id).lesson)
-    namespace: dict[str, Any] = {"__name__": __name__, "__lent__": LOANS.note_run}
+    loans = sitting.current().loans
+    namespace: dict[str, Any] = {"__name__": __name__, "__lent__": loans.note_run}
     with contextlib.chdir(lesson.notebook.parent):  # where the lesson's own files are
         for number, cell in enumerate(cells_needed(lesson.cells, [drill_id])):
             _run(
@@ -25,7 +27,7 @@ def reference(drill_id: str) -> Any:
             )
     answer = namespace[drill_id]
     if isinstance(answer, dict):
-        LOANS.note_data(drill_id, answer)
+        loans.note_data(drill_id, answer)
     return answer
 
 

@@ -1,20 +1,17 @@
 """Keeps track of which drills the student has tried and passed."""
 
 import contextlib
-from collections import defaultdict
 from pathlib import Path
 
 from graders.engine.registry import find_drill
 from graders.kit.drill import Drill
 from graders.notebooks.catalog import Lesson, exercises, lessons
+from graders.student import sitting
 from graders.student.progress_file import Progress, Standing, append_progress, read_progress
 from graders.views.output import is_being_graded
 
 STATE_FOLDER = ".workbook"
 """A folder that holds this one is a student's folder."""
-
-_this_run: defaultdict[Path | None, Progress] = defaultdict(Progress)
-"""What this process has seen, by student's folder. It stands in for a file that cannot be kept."""
 
 
 def is_tracked(drill: Drill) -> bool:
@@ -37,7 +34,7 @@ def progress_path(folder: Path) -> Path:
 def record(drill_id: str, standing: Standing) -> None:
     """Note a result, and save it together with any that could not be saved before."""
     folder = student_folder()
-    _this_run[folder].add(drill_id, standing)
+    sitting.current().results[folder].add(drill_id, standing)
     if folder and not is_being_graded():
         path = progress_path(folder)
         if unsaved := _unsaved(folder, read_progress(path)):
@@ -59,7 +56,7 @@ def load(folder: Path | None) -> Progress:
 
 
 def _unsaved(folder: Path | None, saved: Progress) -> dict[str, Standing]:
-    seen = _this_run[folder].drills
+    seen = sitting.current().results[folder].drills
     return {key: standing for key, standing in seen.items() if saved.is_news(key, standing)}
 
 

@@ -1,27 +1,20 @@
-from collections import Counter, defaultdict
 from types import SimpleNamespace
 
 import IPython
 import ipywidgets
 import pytest
 
-from graders.student import hints, tracking
-from graders.student.progress_file import Progress
+from graders.student import sitting
 from workbook.student.folder import fill
 
 
 @pytest.fixture(autouse=True)
 def restart(monkeypatch, tmp_path):
     """Each test starts as a new kernel does, in an empty folder. Call this to restart again."""
-
-    def forget():
-        monkeypatch.setattr(tracking, "_this_run", defaultdict(Progress))
-        monkeypatch.setattr(hints, "_taken", Counter())
-
     monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
     monkeypatch.chdir(tmp_path)
-    forget()
-    return forget
+    sitting.start_afresh()
+    return sitting.start_afresh
 
 
 @pytest.fixture

@@ -9,16 +9,15 @@ from typing import Any
 import graders
 from graders.engine import judging
 from graders.engine.crashes import RUNAWAYS
-from graders.engine.loans import LOANS
 from graders.engine.registry import find_drill
 from graders.engine.verdict import Verdict
 from graders.engine.watchdog import TooManyCalls
 from graders.notebooks.catalog import exercises
-from graders.student import checking
+from graders.student import checking, sitting
 from graders.views.text import verdict_text
 from workbook.running.slow_imports import without_iri_grammar
 
-_GENUINE = {module: dict(vars(module)) for module in (graders, checking, judging)}
+_GENUINE = {module: dict(vars(module)) for module in (graders, checking, judging, sitting)}
 _RAN_AWAY = {mistake.name for kind, mistake in RUNAWAYS.items() if kind is not TooManyCalls}
 
 _heard: list[Verdict] = []
@@ -41,9 +40,9 @@ def begin() -> None:
         sys.modules[module.__name__] = module
         vars(module).update(contents)
     _heard.clear()
-    checking.listeners[:] = [_heard.append]
+    sitting.current().listeners[:] = [_heard.append]
     _watching.close()
-    _loans[:] = [_watching.enter_context(LOANS.watch(None))]
+    _loans[:] = [_watching.enter_context(sitting.current().loans.watch(None))]
 
 
 def end() -> dict[str, Any]:

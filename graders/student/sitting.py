@@ -1,0 +1,35 @@
+"""All that the workbook remembers from the start of a kernel until it restarts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from graders.engine.loans import Loans
+from graders.engine.verdict import Verdict
+from graders.student.progress_file import Progress
+
+
+@dataclass
+class Sitting:
+    hints_taken: Counter[str] = field(default_factory=Counter)
+    results: defaultdict[Path | None, Progress] = field(
+        default_factory=lambda: defaultdict(Progress)
+    )
+    """By student's folder. They stand in for a progress file that cannot be kept."""
+    loans: Loans = field(default_factory=Loans)
+    listeners: list[Callable[[Verdict], None]] = field(default_factory=list)
+    """Each hears every verdict of `check`. Grading takes its evidence from here."""
+
+
+_current = Sitting()
+
+
+def current() -> Sitting:
+    return _current
+
+
+def start_afresh() -> None:
+    """Forget everything, as a restart of the kernel does."""
+    global _current
+    _current = Sitting()

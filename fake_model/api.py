@@ -6,7 +6,8 @@ from typing import Any, Literal, overload
 from fake_model.active import active_session
 from fake_model.core import Answer, create_message, exchange
 from fake_model.live import hosted_api_for
-from fake_model.models import DEFAULT_MODEL
+from fake_model.models import DEFAULT_MODEL, REFERENCE_MODEL
+from fake_model.rules.terms import Terms
 from fake_model.shapes import Json, Message, Reply
 
 DEFAULT_MAX_TOKENS = 4096
@@ -28,7 +29,7 @@ def fake_model(messages: Sequence[Message], **params: Any) -> Reply | Iterator[J
     session = active_session()
     hosted = hosted_api_for(session)
     betas = params.pop("betas", None) or []
-    model = hosted.model if hosted else DEFAULT_MODEL
+    model = hosted.model if hosted else REFERENCE_MODEL if session.offline else DEFAULT_MODEL
     request: Json = {"model": model, "max_tokens": DEFAULT_MAX_TOKENS, "messages": messages}
     if session.script.tools:
         request["tools"] = [tool.definition for tool in session.script.tools.values()]
@@ -36,7 +37,7 @@ def fake_model(messages: Sequence[Message], **params: Any) -> Reply | Iterator[J
     def respond(body: Json) -> Answer:
         if hosted:
             return hosted.create_message(body, betas)
-        return create_message(session, body, beta=bool(betas))
+        return create_message(session, body, Terms(beta=bool(betas)))
 
     answer = exchange(session, request | params, respond)
     return iter(answer.events()) if params.get("stream") else answer.reply

@@ -13,6 +13,7 @@ from fake_model.prompt import digest
 from fake_model.reply import new_id, write_reply
 from fake_model.rules import check_request
 from fake_model.rules.model_limits import check_window
+from fake_model.rules.terms import Terms
 from fake_model.seen import Seen
 from fake_model.session import Exchange, Session
 from fake_model.shapes import Json, Reply
@@ -62,10 +63,11 @@ def exchange(
 
 
 def create_message(
-    session: Session, request: Json, *, beta: bool = False, model: Model | None = None
+    session: Session, request: Json, terms: Terms, model: Model | None = None
 ) -> Answer:
     script = session.script
-    model, prompt = check_request(request, beta=beta, model=model)
+    prompt = check_request(request, terms, model=model)
+    model = prompt.model
     window = model.context_window if script.context_window is None else script.context_window
     parts, tokens = prompt.parts[:], prompt.tokens
     check_window(tokens, window)
@@ -80,7 +82,7 @@ def create_message(
 
     moves = obey(moves, seen, model)
     try:
-        reply = write_reply(moves, request, model, prompt, window - tokens, nonce)
+        reply = write_reply(moves, request, prompt, window - tokens, nonce)
     except APIError as error:
         raise _script_failed(f"a call's input is not JSON: {error.message}") from None
     minimum = model.cache_minimum if script.cache_minimum is None else script.cache_minimum
@@ -89,8 +91,8 @@ def create_message(
     return Answer(request, reply, fault.as_error() if fault else None)
 
 
-def count_tokens(request: Json, *, beta: bool = False) -> Answer:
-    _, prompt = check_request(request, beta=beta, counting=True)
+def count_tokens(request: Json, terms: Terms) -> Answer:
+    prompt = check_request(request, terms, counting=True)
     return Answer(request, {"input_tokens": prompt.tokens})
 
 

@@ -73,6 +73,8 @@ def _think_as_asked(moves: list[Move], seen: Seen, model: Model) -> list[Move]:
     kind = thinking.get("type", "adaptive" if model.thinks_by_default else "disabled")
     if kind == "disabled" or (kind == "between_tools" and not seen.results):
         return [move for move in moves if not isinstance(move, Think)]
-    if thinking.get("display") == "omitted":
+    if (
+        thinking.get("display") or ("summarized" if model.shows_thinking else "omitted")
+    ) == "omitted":
         return [Think("") if isinstance(move, Think) else move for move in moves]
     return moves

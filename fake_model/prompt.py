@@ -8,8 +8,9 @@ import json
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
+from fake_model.models import Model
 from fake_model.shapes import Block, Json, blocks_of
-from fake_model.tokens import TOKENS_PER_MESSAGE, block_tokens, estimate_tokens
+from fake_model.tokens import TOKENS_PER_MESSAGE, block_tokens, definition_tokens, hidden_tokens
 
 DIGEST_SIZE = 9
 NOTHING = bytes(DIGEST_SIZE)
@@ -39,10 +40,11 @@ class Part(NamedTuple):
 
 
 class Prompt:
-    def __init__(self, request: Json) -> None:
+    def __init__(self, request: Json, model: Model) -> None:
+        self.model = model
         self.parts: list[Part] = []
         self.thinking: list[tuple[str, Block, Place]] = []
-        self.tokens = 0
+        self.tokens = hidden_tokens(request, model)
         self._prefix = self._last_thinking = NOTHING
         self._role, self._blocks_in_turn = "", 0
         for index, tool in enumerate(request.get("tools") or []):
@@ -65,7 +67,7 @@ class Prompt:
         return Place(self._prefix, self._last_thinking, in_turn)
 
     def add(self, role: str, block: Block, path: str) -> None:
-        self.tokens += block_tokens(block)
+        self.tokens += block_tokens(block, self.model)
         if block["type"] == "thinking":
             self.thinking.append((path, block, self.next_place(role)))
             self._last_thinking = digest(block["signature"].encode())
@@ -80,7 +82,8 @@ class Prompt:
         if fields.get("type") == "custom":
             del fields["type"]
         spelling = _canonical(fields)
-        self.tokens += estimate_tokens(spelling)
+        if not tool.get("defer_loading"):
+            self.tokens += definition_tokens(spelling, self.model)
         self._prefix = digest(self._prefix + spelling.encode())
         marker = tool.get("cache_control")
         self.parts.append(Part(path, self.key, self.tokens, [marker] if marker else []))

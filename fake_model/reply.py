@@ -9,7 +9,7 @@ from fake_model.payload import decode, encode
 from fake_model.prompt import Prompt, digest
 from fake_model.shapes import Block, Json, Reply
 from fake_model.signatures import sign
-from fake_model.tokens import BYTES_PER_TOKEN, block_tokens
+from fake_model.tokens import block_tokens
 
 _TO_LETTERS = bytes.maketrans(b"+/", b"xy")
 
@@ -26,9 +26,7 @@ def new_id(prefix: str, nonce: bytes) -> str:
     return f"{prefix}01{letters[:22].decode()}"
 
 
-def write_reply(
-    moves: list[Move], request: Json, model: Model, prompt: Prompt, room: int, nonce: bytes
-) -> Reply:
+def write_reply(moves: list[Move], request: Json, prompt: Prompt, room: int, nonce: bytes) -> Reply:
     """A reply whose usage so far counts only its output. `prompt` is extended by it.
 
     `room` is the number of tokens left in the context window.
@@ -36,16 +34,16 @@ def write_reply(
     draft = _draft(moves)
     _stop_at_sequence(draft, request.get("stop_sequences") or [])
     if request["max_tokens"] <= room:
-        _stop_at_limit(draft, request["max_tokens"], "max_tokens")
+        _stop_at_limit(draft, request["max_tokens"], "max_tokens", prompt.model)
     else:
-        _stop_at_limit(draft, room, "model_context_window_exceeded")
+        _stop_at_limit(draft, room, "model_context_window_exceeded", prompt.model)
     blocks = [each for each in draft.blocks if each["type"] != "text" or each["text"].strip()]
     calls = any(block["type"] == "tool_use" for block in blocks)
     reason = draft.stop_reason or ("tool_use" if calls else "end_turn")
     if reason == "pause_turn":
         blocks.append(_paused_search())
     prompt_tokens = prompt.tokens
-    _add_ids_and_signatures(blocks, model, prompt, nonce)
+    _add_ids_and_signatures(blocks, prompt, nonce)
     return {
         "id": new_id("msg_", nonce),
         "type": "message",
@@ -106,35 +104,34 @@ def _stop_at_sequence(draft: _Draft, sequences: list[str]) -> None:
             return
 
 
-def _stop_at_limit(draft: _Draft, tokens: int, reason: str) -> None:
+def _stop_at_limit(draft: _Draft, tokens: int, reason: str, model: Model) -> None:
     if tokens == 0:
         draft.blocks, draft.stop_reason = [], reason
     for index, block in enumerate(draft.blocks):
-        if (cost := block_tokens(block)) > tokens:
-            draft.blocks[index:] = _shortened(block, tokens)
+        if (cost := block_tokens(block, model)) > tokens:
+            draft.blocks[index:] = _shortened(block, tokens, model)
             draft.stop_reason = reason
             return
         tokens -= cost
 
 
-def _shortened(block: Block, tokens: int) -> list[Block]:
+def _shortened(block: Block, tokens: int, model: Model) -> list[Block]:
     """As much of `block` as fits, if any."""
     if (kind := block["type"]) == "tool_use":
-        while block["input"] and block_tokens(block) > tokens:
+        while block["input"] and block_tokens(block, model) > tokens:
             block["input"].popitem()
     else:
-        block[kind] = block[kind].encode()[: tokens * BYTES_PER_TOKEN].decode(errors="ignore")
-    return [block] if block_tokens(block) <= tokens else []
+        size = int(tokens * model.bytes_per_token)
+        block[kind] = block[kind].encode()[:size].decode(errors="ignore")
+    return [block] if block_tokens(block, model) <= tokens else []
 
 
-def _add_ids_and_signatures(
-    blocks: list[Block], model: Model, prompt: Prompt, nonce: bytes
-) -> None:
+def _add_ids_and_signatures(blocks: list[Block], prompt: Prompt, nonce: bytes) -> None:
     for index, block in enumerate(blocks):
         own_nonce = b"%d %b" % (index, nonce)
         if block["type"] == "thinking":
             block["signature"] = sign(block["thinking"], prompt.next_place("assistant"), own_nonce)
         elif "id" in block:
-            prefix = model.call_id_prefix if block["type"] == "tool_use" else "srvtoolu_"
+            prefix = prompt.model.call_id_prefix if block["type"] == "tool_use" else "srvtoolu_"
             block["id"] = new_id(prefix, own_nonce)
         prompt.add("assistant", block, f"content.{index}")

@@ -8,6 +8,7 @@ from fake_model.core import count_tokens, create_message, exchange
 from fake_model.errors import APIError
 from fake_model.models import OPENAI_MODEL
 from fake_model.payload import decode, encode
+from fake_model.rules.terms import Terms
 from fake_model.session import Session
 from fake_model.shapes import Json
 
@@ -26,7 +27,7 @@ def handle(
     """A timeout or a dropped connection has no response: its APIError is raised."""
     route = _ROUTES.get(path, _not_found) if method == "POST" else _not_found
     try:
-        return route(session, body, bool(headers.get("anthropic-beta")))
+        return route(session, body, Terms.from_headers(headers))
     except APIError as error:
         if error.status_code is None:
             raise
@@ -42,8 +43,8 @@ def error_response(error: APIError, path: str) -> Response:
     return _json(body, error.status_code or 500, headers)
 
 
-def _messages(session: Session, body: bytes, beta: bool) -> Response:
-    answer = exchange(session, body, lambda request: create_message(session, request, beta=beta))
+def _messages(session: Session, body: bytes, terms: Terms) -> Response:
+    answer = exchange(session, body, lambda request: create_message(session, request, terms))
     headers = {"request-id": answer.reply["id"].replace("msg_", "req_")}
     if not answer.request.get("stream"):
         return _json(answer.reply, 200, headers)
@@ -54,30 +55,30 @@ def _messages(session: Session, body: bytes, beta: bool) -> Response:
     return Response(200, {**headers, "content-type": "text/event-stream"}, b"".join(frames))
 
 
-def _count_tokens(session: Session, body: bytes, beta: bool) -> Response:
+def _count_tokens(session: Session, body: bytes, terms: Terms) -> Response:
     answer = exchange(
-        session, body, lambda request: count_tokens(request, beta=beta), record=session.record_count
+        session, body, lambda request: count_tokens(request, terms), record=session.record_count
     )
     return _json(answer.reply, 200, {})
 
 
-def _responses(session: Session, body: bytes, beta: bool) -> Response:
+def _responses(session: Session, body: bytes, terms: Terms) -> Response:
     answer = exchange(
         session,
         body,
-        lambda request: create_message(session, request, model=OPENAI_MODEL),
+        lambda request: create_message(session, request, Terms(), OPENAI_MODEL),
         translate=openai_shape.to_messages_request,
     )
     return _json(openai_shape.to_response(answer.reply, decode(body), session.now), 200, {})
 
 
-def _not_found(session: Session, body: bytes, beta: bool) -> Response:
+def _not_found(session: Session, body: bytes, terms: Terms) -> Response:
     session.on_call()
     message = f"Not found. The fake model answers POST at {', '.join(_ROUTES)}."
     raise APIError(404, "not_found_error", message)
 
 
-_ROUTES: dict[str, Callable[[Session, bytes, bool], Response]] = {
+_ROUTES: dict[str, Callable[[Session, bytes, Terms], Response]] = {
     "/v1/messages": _messages,
     "/v1/messages/count_tokens": _count_tokens,
     "/v1/responses": _responses,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from fake_model.shapes import Json, Message, blocks_of, text_of
+from fake_model.shapes import Block, Json, Message, blocks_of, text_of
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,16 @@ class Seen:
 
 
 def _results_in(messages: list[Message]) -> list[Result]:
-    blocks = [block for turn in messages for block in blocks_of(turn["content"])]
-    answers = {block["tool_use_id"]: block for block in blocks if block["type"] == "tool_result"}
+    """In the order of the calls. An id may be used again, so a result answers its latest call."""
+    calls: list[Block] = []
+    latest: dict[str, int] = {}
+    answers: dict[int, Block] = {}
+    for block in (block for turn in messages for block in blocks_of(turn["content"])):
+        if block["type"] == "tool_use":
+            latest[block["id"]] = len(calls)
+            calls.append(block)
+        elif block["type"] == "tool_result" and block["tool_use_id"] in latest:
+            answers[latest[block["tool_use_id"]]] = block
     return [
         Result(
             name=call["name"],
@@ -100,6 +108,6 @@ def _results_in(messages: list[Message]) -> list[Result]:
             is_error=bool(answer.get("is_error")),
             call_id=call["id"],
         )
-        for call in blocks
-        if call["type"] == "tool_use" and (answer := answers.get(call["id"]))
+        for index, call in enumerate(calls)
+        if (answer := answers.get(index))
     ]

@@ -18,3 +18,8 @@ def blocks_of(content: str | list[Block] | None) -> list[Block]:
 def text_of(content: str | list[Block] | None) -> str:
     """The text blocks of some content, joined."""
     return "".join(block["text"] for block in blocks_of(content) if block["type"] == "text")
+
+
+def output_format(request: Json) -> Any:
+    """The format that a request asks for, if any. `output_format` is its name in an early beta."""
+    return (request.get("output_config") or {}).get("format") or request.get("output_format")

@@ -12,6 +12,7 @@ from fake_model.core import Answer
 from fake_model.errors import APIError, LiveModeError
 from fake_model.faults import drop_connection, timeout
 from fake_model.rules import check_request
+from fake_model.rules.terms import Terms
 from fake_model.shapes import Json, Reply
 from fake_model.tokens import tokens_sent
 
@@ -105,7 +106,7 @@ def _with_advice(error: APIError, request: Json, betas: Sequence[str]) -> APIErr
     if error.status_code == 401:
         error.advice = "Check the key in ANTHROPIC_API_KEY."
     try:
-        check_request(request, beta=bool(betas))
+        check_request(request, Terms(beta=bool(betas)))
     except APIError as local:
         if local.status_code == error.status_code and local.rule not in ("R18", "R19"):
             error.rule, error.advice = local.rule, local.advice

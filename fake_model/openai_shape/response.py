@@ -1,6 +1,7 @@
 """A Messages reply or error in the Responses shape."""
 
 from fake_model.errors import APIError
+from fake_model.models import OPENAI_MODEL
 from fake_model.payload import encode
 from fake_model.reply import new_id
 from fake_model.shapes import Block, Json, Reply
@@ -67,7 +68,11 @@ def _item(block: Block, nonce: bytes) -> Json:
 
 def _usage(reply: Reply) -> Json:
     sent, written = reply["usage"]["input_tokens"], reply["usage"]["output_tokens"]
-    thought = sum(block_tokens(block) for block in reply["content"] if block["type"] == "thinking")
+    thought = sum(
+        block_tokens(block, OPENAI_MODEL)
+        for block in reply["content"]
+        if block["type"] == "thinking"
+    )
     return {
         "input_tokens": sent,
         "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},

@@ -1,29 +1,35 @@
 """What the Messages API refuses. docs/request-rules.md lists the rules by id."""
 
-from fake_model.models import Model
+from fake_model.models import Model, model_named
 from fake_model.prompt import Prompt
 from fake_model.rules.caching import check_markers
 from fake_model.rules.content import check_messages, check_system
-from fake_model.rules.model_limits import check_model_limits, model_named
+from fake_model.rules.model_limits import check_model_limits
 from fake_model.rules.pairing import check_pairing
 from fake_model.rules.parameters import check_parameters
+from fake_model.rules.sampling import check_sampling
+from fake_model.rules.strict import check_strict_schemas
+from fake_model.rules.terms import Terms, check_version
 from fake_model.rules.thinking import check_thinking
 from fake_model.rules.tool_definitions import check_tools
 from fake_model.shapes import Json
 
 
 def check_request(
-    request: Json, *, beta: bool = False, counting: bool = False, model: Model | None = None
-) -> tuple[Model, Prompt]:
+    request: Json, terms: Terms, *, counting: bool = False, model: Model | None = None
+) -> Prompt:
     """Raise APIError for the first broken rule. Each step relies on those before it."""
-    check_parameters(request, beta=beta, counting=counting)
-    check_messages(request["messages"], beta=beta)
+    check_version(terms)
+    check_parameters(request, terms, counting=counting)
+    check_messages(request["messages"], terms)
     check_system(request.get("system"))
     check_tools(request.get("tools") or [])
+    check_strict_schemas(request)
     model = model or model_named(request["model"])
     check_pairing(request)
     check_model_limits(request, model)
-    prompt = Prompt(request)
+    check_sampling(request, model)
+    prompt = Prompt(request, model)
     check_markers(prompt)
-    check_thinking(request, prompt, model)
-    return model, prompt
+    check_thinking(request, prompt)
+    return prompt

@@ -6,6 +6,8 @@ from typing import Any
 from fake_model.errors import invalid
 from fake_model.rules.caching import check_marker
 from fake_model.rules.fields import Fields, check_kind, type_of
+from fake_model.rules.sources import check_source
+from fake_model.rules.terms import Terms
 from fake_model.shapes import Block
 
 _MAX_MESSAGES = 100_000
@@ -67,7 +69,7 @@ _HOME_ROLE = {
 }
 
 
-def check_messages(messages: list[Any], *, beta: bool) -> None:
+def check_messages(messages: list[Any], terms: Terms) -> None:
     if not messages:
         advice = "Start the list with a user turn that holds the question."
         raise invalid("R12", "messages", "at least one message is required", advice)
@@ -78,11 +80,11 @@ def check_messages(messages: list[Any], *, beta: bool) -> None:
         path = f"messages.{index}"
         _no_tool_role(turn, path)
         _MESSAGE.check(
-            turn, path, open=beta and type(turn) is dict and turn.get("role") == "system"
+            turn, path, open=terms.beta and type(turn) is dict and turn.get("role") == "system"
         )
         role, content = turn["role"], turn["content"]
         if content not in ("", []):
-            _check_content(content, role, f"{path}.content", beta)
+            _check_content(content, role, f"{path}.content", terms)
         elif not (role == "assistant" and index == len(messages) - 1) and len(turn) == 2:
             raise invalid(
                 "R12",
@@ -110,32 +112,42 @@ def _no_tool_role(turn: Any, path: str) -> None:
         )
 
 
-def _check_content(content: Any, role: str, path: str, beta: bool) -> None:
+def _check_content(content: Any, role: str, path: str, terms: Terms) -> None:
     if isinstance(content, str):
         _text_is_not_blank(content, path)
         return
     if not isinstance(content, list):
         advice = "Make `content` a string or a list of blocks, even for a single block."
         raise invalid(None, path, "Input should be a valid list", advice)
+    spaces_allowed = role == "assistant" and not all(map(_is_blank_text, content))
     for index, block in enumerate(content):
-        if beta and _is_of_unknown_type(block):
+        if terms.beta and _is_of_unknown_type(block):
             check_marker(block, f"{path}.{index}")
         else:
-            _check_block(block, _BLOCKS, f"{path}.{index}")
-            _block_suits_role(block, role, f"{path}.{index}")
+            _check_block(block, _BLOCKS, f"{path}.{index}", spaces_allowed=spaces_allowed)
+            _block_suits_role(block, role, f"{path}.{index}", terms)
+
+
+def _is_blank_text(block: Any) -> bool:
+    return type(block) is dict and type(block.get("text")) is str and not block["text"].strip()
 
 
 def _is_of_unknown_type(block: Any) -> bool:
     return type(block) is dict and type(block.get("type")) is str and block["type"] not in _BLOCKS
 
 
-def _check_block(block: Any, allowed: dict[str, Fields], path: str) -> None:
+def _check_block(
+    block: Any, allowed: dict[str, Fields], path: str, *, spaces_allowed: bool = False
+) -> None:
     kind = type_of(block, allowed, path)
     inside = f"{path}.{kind}"
     allowed[kind].check(block, inside)
     check_marker(block, inside)
     if kind == "text":
-        _text_is_not_blank(block["text"], path)
+        if not (spaces_allowed and block["text"]):
+            _text_is_not_blank(block["text"], path)
+    elif kind in ("image", "document"):
+        check_source(block, f"{inside}.source")
     elif kind == "tool_use":
         _id_is_plain(block["id"], f"{inside}.id")
         _input_is_an_object(block["input"], f"{inside}.input")
@@ -145,9 +157,10 @@ def _check_block(block: Any, allowed: dict[str, Fields], path: str) -> None:
         _check_result_outcome(block, inside)
 
 
-def _block_suits_role(block: Block, role: str, path: str) -> None:
+def _block_suits_role(block: Block, role: str, path: str, terms: Terms) -> None:
     kind = block["type"]
-    if (home := _HOME_ROLE.get(kind, role)) != role:
+    home = role if kind == "document" and terms.is_earlier_version else _HOME_ROLE.get(kind, role)
+    if home != role:
         raise invalid(
             "R7" if kind.startswith("tool_") else None,
             path,
@@ -156,7 +169,12 @@ def _block_suits_role(block: Block, role: str, path: str) -> None:
         )
     if role == "system":
         type_of(block, _TEXT, path)
-    if role == "user" and kind == "text" and block.get("citations"):
+    if (
+        role == "user"
+        and kind == "text"
+        and block.get("citations")
+        and not terms.is_earlier_version
+    ):
         message = "text blocks in `user` messages cannot have citations"
         raise invalid(None, path, message, "Remove `citations` from this block.")
 

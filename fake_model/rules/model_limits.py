@@ -1,15 +1,8 @@
-"""Rules that depend on the model (R15, R16, R17, R20, R29, R30)."""
+"""Rules that depend on the model (R15, R16, R17, R20, R29, R30, R33)."""
 
-from fake_model.errors import APIError, invalid
-from fake_model.models import DEFAULT_MODEL, MODELS, Model
+from fake_model.errors import invalid
+from fake_model.models import Model
 from fake_model.shapes import Json, Message, blocks_of
-
-
-def model_named(name: str) -> Model:
-    if name not in MODELS:
-        advice = f"Use the id of a current model, such as {DEFAULT_MODEL}."
-        raise APIError(404, "not_found_error", f"model: {name}", rule="model", advice=advice)
-    return MODELS[name]
 
 
 def check_model_limits(request: Json, model: Model) -> None:
@@ -39,7 +32,8 @@ def _check_system_turns(messages: list[Message], model: Model) -> None:
             problem = "role 'system' is not supported on this model"
             advice = "Pass these instructions in system=..., or in a user turn."
         elif messages[index]["content"] and (
-            roles[index - 1] == "assistant" or roles[index + 1 : index + 2] == ["user"]
+            not _may_precede_system_turn(messages[index - 1])
+            or roles[index + 1 : index + 2] == ["user"]
         ):
             problem = (
                 "role 'system' must follow a 'user' message, and end the array or precede an "
@@ -49,6 +43,14 @@ def _check_system_turns(messages: list[Message], model: Model) -> None:
         else:
             continue
         raise invalid("R15", f"messages.{index}", problem, advice)
+
+
+def _may_precede_system_turn(message: Message) -> bool:
+    if message["role"] != "assistant":
+        return True
+    return any(
+        block["type"].endswith("_tool_result") for block in blocks_of(message["content"])[-1:]
+    )
 
 
 def _check_prefill(messages: list[Message], model: Model) -> None:
@@ -78,6 +80,9 @@ def _check_forced_tool(request: Json, model: Model) -> None:
     if not model.allows_forced_tool:
         message = 'type "tool" and "any" are not supported for this model.'
         raise invalid("R17", "tool_choice", message, advice)
+    if (request.get("thinking") or {}).get("type") == "enabled":
+        message = "Thinking may not be enabled when tool_choice forces tool use."
+        raise invalid("R33", "", message, advice)
 
 
 def _check_thinking_type(request: Json, model: Model) -> None:

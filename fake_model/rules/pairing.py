@@ -25,7 +25,6 @@ _Calls = dict[str, _Located]
 
 
 def check_pairing(request: Json) -> None:
-    used_ids: set[str] = set()
     running: set[str] = set()
     calls: _Calls = {}
     for turn in _turns(request["messages"]):
@@ -34,7 +33,7 @@ def check_pairing(request: Json) -> None:
             _running_needs_the_wait_tool(result, request)
         _results_answer_calls(results, calls, running)
         _calls_are_answered_first(calls, turn, results)
-        calls = _unique_calls(turn, used_ids)
+        calls = _unique_calls(turn)
     _calls_are_answered_first(calls, [], [])
 
 
@@ -48,14 +47,14 @@ def _turns(messages: list[Message]) -> Iterator[_Turn]:
         ]
 
 
-def _unique_calls(turn: _Turn, used_ids: set[str]) -> _Calls:
-    calls = {}
+def _unique_calls(turn: _Turn) -> _Calls:
+    """A later turn may use an id again."""
+    calls: _Calls = {}
     for each in turn:
         if each.block["type"] == "tool_use":
-            if each.block["id"] in used_ids:
+            if each.block["id"] in calls:
                 advice = "Append each assistant turn once, with the ids that the model gave."
                 raise invalid("R4", each.path, "`tool_use` ids must be unique", advice)
-            used_ids.add(each.block["id"])
             calls[each.block["id"]] = each
     return calls
 

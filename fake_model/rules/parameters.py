@@ -1,9 +1,11 @@
-"""The top level of a request (R11, R21)."""
+"""The top level of a request (R11)."""
 
 from fake_model.errors import invalid
 from fake_model.models import EFFORTS
 from fake_model.rules.caching import check_marker
 from fake_model.rules.fields import Fields, Kind, check_kind, type_of
+from fake_model.rules.sampling import SAMPLING, refuse_sampling
+from fake_model.rules.terms import Terms
 from fake_model.shapes import Json
 
 _PROMPT: dict[str, Kind] = {
@@ -20,6 +22,7 @@ _CREATE = Fields(
     {"model": str, "messages": list, "max_tokens": int},
     {
         **_PROMPT,
+        **dict.fromkeys(SAMPLING, object),
         "stop_sequences": list,
         "stream": bool,
         "metadata": dict,
@@ -49,28 +52,22 @@ _SECTIONS = {
 }
 
 
-def check_parameters(request: Json, *, beta: bool, counting: bool) -> None:
+def check_parameters(request: Json, terms: Terms, *, counting: bool) -> None:
     """A beta may add fields that the fake does not know, so it lets those pass."""
-    _no_sampling(request)
+    if not terms.is_earlier_version:
+        refuse_sampling(request)
     _no_threads(request)
-    (_COUNT if counting else _CREATE).check(request, "", open=beta)
+    (_COUNT if counting else _CREATE).check(request, "", open=terms.beta)
     for name, variants in (("tool_choice", _TOOL_CHOICES), ("thinking", _THINKING)):
         if (value := request.get(name)) is not None:
             kind = type_of(value, variants, name)
-            variants[kind].check(value, f"{name}.{kind}", open=beta)
+            variants[kind].check(value, f"{name}.{kind}", open=terms.beta)
     for name, fields in _SECTIONS.items():
         if request.get(name) is not None:
-            fields.check(request[name], name, open=beta)
+            fields.check(request[name], name, open=terms.beta)
     check_marker(request, "")
     if not counting:
         _check_stopping(request)
-
-
-def _no_sampling(request: Json) -> None:
-    for name in ("temperature", "top_p", "top_k"):
-        if name in request:
-            advice = f"Remove `{name}`: the API no longer takes sampling parameters."
-            raise invalid("R21", name, "Extra inputs are not permitted", advice)
 
 
 def _no_threads(request: Json) -> None:

@@ -1,19 +1,20 @@
 """Thinking blocks that are sent back (R18, R19)."""
 
 from fake_model.errors import APIError, invalid
-from fake_model.models import Model
 from fake_model.prompt import Prompt
 from fake_model.shapes import Json
-from fake_model.signatures import signed_place
+from fake_model.signatures import is_from_the_api, signed_place
 
 _AS_IT_CAME = "Send the assistant turn back exactly as it came, with its blocks in their order."
 
 
-def check_thinking(request: Json, prompt: Prompt, model: Model) -> None:
+def check_thinking(request: Json, prompt: Prompt) -> None:
     """The first block may have lost those before it; each later one must follow its own."""
-    bound = model.binds_thinking and not _drops_unbound_blocks(request)
+    bound = prompt.model.binds_thinking and not _drops_unbound_blocks(request)
     previous_message = None
     for path, block, place in prompt.thinking:
+        if is_from_the_api(block["signature"]):
+            continue
         signed = signed_place(block["thinking"], block["signature"])
         if signed is None:
             raise invalid("R18", path, "Invalid `signature` in `thinking` block", _AS_IT_CAME)

@@ -6,7 +6,7 @@ from typing import Any
 from fake_model.errors import invalid
 from fake_model.rules.caching import check_marker
 from fake_model.rules.fields import Fields, check_kind
-from fake_model.rules.json_schema import schema_problem
+from fake_model.rules.schemas import check_schema
 from fake_model.shapes import Json
 
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,128}")
@@ -44,7 +44,7 @@ def _check_tool(tool: Any, path: str) -> None:
         path += ".custom"
         _CUSTOM.check(tool, path)
         _name_is_plain(tool["name"], f"{path}.name")
-        _check_schema(tool["input_schema"], f"{path}.input_schema")
+        _check_input_schema(tool["input_schema"], f"{path}.input_schema")
     elif isinstance(kind, str) and _DATED_TYPE.fullmatch(kind):
         _BUILT_IN.check(tool, path)
     else:
@@ -68,13 +68,11 @@ def _name_is_plain(name: str, path: str) -> None:
         raise invalid("R22", path, f"String should {demand}", advice)
 
 
-def _check_schema(schema: Json, path: str) -> None:
+def _check_input_schema(schema: Json, path: str) -> None:
     if not schema.keys().isdisjoint(("oneOf", "allOf", "anyOf")):
         message = "input_schema does not support oneOf, allOf, or anyOf at the top level"
         raise invalid("R25", path, message, "Move the alternatives inside one of the properties.")
-    if problem := schema_problem(schema):
-        message = "JSON schema is invalid. It must match JSON Schema draft 2020-12"
-        raise invalid("R24", path, message, f"Correct the schema: {problem}.")
+    check_schema(schema, path)
     if schema.get("type") != "object":
         message = "Input should be 'object'" if "type" in schema else "Field required"
         advice = 'Give the schema "type": "object", with the arguments under `properties`.'

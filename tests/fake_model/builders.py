@@ -1,5 +1,7 @@
 """Short ways to write requests."""
 
+import base64
+
 import pytest
 
 from fake_model import DEFAULT_MODEL, APIError, fake_model, fake_tool
@@ -7,6 +9,11 @@ from fake_model import DEFAULT_MODEL, APIError, fake_model, fake_tool
 AREA = "What is the area of a 10 by 5 rectangle?"
 MARK = {"type": "ephemeral"}
 HOUR = {"type": "ephemeral", "ttl": "1h"}
+
+
+def image(data=b"\x89PNG\r\n", media_type="image/png"):
+    source = {"type": "base64", "media_type": media_type, "data": base64.b64encode(data).decode()}
+    return {"type": "image", "source": source}
 
 
 def user(*content):

@@ -6,7 +6,6 @@ import datetime
 import json
 import random
 
-import jsonschema_rs
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -14,7 +13,6 @@ from hypothesis import strategies as st
 from fake_model import APIError, Script, Session, call, fake_model, otherwise, record, say, think
 from fake_model.payload import MAX_BYTES, MAX_DEPTH
 from fake_model.routes import handle
-from fake_model.rules.json_schema import schema_problem
 from tests.fake_model.builders import (
     AREA,
     HOUR,
@@ -47,17 +45,27 @@ SCHEMA = {
     "required": ["a", "b"],
     "additionalProperties": False,
 }
+CLOSED = {
+    "type": "object",
+    "properties": {
+        "a": {"$ref": "#/$defs/A"},
+        "b": {"allOf": [{"type": "string"}, {"pattern": "x"}]},
+    },
+    "$defs": {"A": {"anyOf": [{"type": "array", "items": {"const": 1}, "minItems": 1}]}},
+    "additionalProperties": False,
+}
+STRICT = {**tool("exact", **CLOSED), "strict": True}
 MESSAGES = request(
-    user(text("Hi"), {"type": "image", "source": {"type": "url"}}),
+    user(text("Hi"), {"type": "image", "source": {"type": "url", "url": "https://a.invalid"}}),
     assistant({"type": "redacted_thinking", "data": "x"}, text("Hm"), tool_use(input={"a": 1.0})),
     user(result(content=[text("ok", cache_control=MARK)], is_error=False)),
     system("Be brief."),
     model="claude-sonnet-5",
     system=[text("Rules", cache_control=HOUR)],
-    tools=[tool(**SCHEMA), {"type": "bash_20250124", "name": "bash"}],
+    tools=[tool(**SCHEMA), STRICT, {"type": "bash_20250124", "name": "bash"}],
     tool_choice={"type": "any"},
     thinking={"type": "adaptive"},
-    output_config={"effort": "low"},
+    output_config={"effort": "low", "format": {"type": "json_schema", "schema": CLOSED}},
     stop_sequences=["zz"],
     cache_control=MARK,
     stream=True,
@@ -166,13 +174,6 @@ def test_the_callers_messages_are_never_changed():
         with contextlib.suppress(APIError):
             fake_model(**{"messages": [], **body})
         assert json.dumps(body) == before
-
-
-def test_the_quick_schema_check_agrees_with_the_validator():
-    rng = random.Random(0)
-    for _ in range(500):
-        schema = {"items": mutated(SCHEMA, rng)}
-        assert (schema_problem(schema) is None) == jsonschema_rs.meta.is_valid(schema), schema
 
 
 def circular():

@@ -172,7 +172,9 @@ def test_a_reply_stops_where_the_window_ends():
 @pytest.mark.parametrize(
     ("params", "thoughts"),
     [
-        ({}, ["Hm"]),
+        ({}, [""]),
+        ({"thinking": {"type": "adaptive", "display": "summarized"}}, ["Hm"]),
+        ({"model": "claude-opus-4-7", "thinking": {"type": "adaptive"}}, [""]),
         ({"thinking": {"type": "adaptive", "display": "omitted"}}, [""]),
         ({"model": "claude-sonnet-5", "thinking": {"type": "disabled"}}, []),
         ({"model": "claude-sonnet-5-5", "thinking": {"type": "between_tools"}}, []),

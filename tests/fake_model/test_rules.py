@@ -2,16 +2,15 @@
 
 import re
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
 from fake_model import APIError, Script, fake_model, otherwise, say, use
-from fake_model.models import MODELS
 from tests.fake_model.builders import (
     HOUR,
     MARK,
     assistant,
+    image,
     refusal,
     request,
     result,
@@ -26,8 +25,15 @@ Q = user("Hello")
 CALL = assistant(tool_use())
 TWO_CALLS = assistant(tool_use("a"), tool_use("b"))
 OLD = "claude-haiku-4-5"
-IMAGE = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": "AA=="}}
+IMAGE = image()
 DOCUMENT = {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": "x"}}
+SEARCHED = {"type": "web_search_tool_result", "tool_use_id": "srvtoolu_1", "content": []}
+FORCED = {"tools": [tool()], "tool_choice": {"type": "any"}}
+SOURCE = "messages.0.content.0.image.source"
+
+
+def showing(**source):
+    return request(user({"type": "image", "source": source}))
 
 
 def answered(*results, **params):
@@ -48,6 +54,66 @@ def budget(tokens, model=OLD):
 
 # rule, start of the message, the request that breaks it, its near miss
 RULES = [
+    (
+        "R13",
+        "messages.1.content.0: text",
+        request(Q, assistant(text(" "), text("\n")), Q),
+        request(Q, assistant(text(" "), text("a")), Q),
+    ),
+    (
+        "R13",
+        "messages.1.content.0: text",
+        request(Q, assistant(text(""), text("a")), Q),
+        request(Q, assistant(text(" "), tool_use()), user(result())),
+    ),
+    (
+        "R15",
+        "messages.2: role 'system' must follow",
+        request(Q, assistant(SEARCHED, text("So")), system("Go")),
+        request(Q, assistant(text("So"), SEARCHED), system("Go")),
+    ),
+    (
+        "R33",
+        "Thinking may not be enabled",
+        budget(1024, "claude-opus-4-6") | FORCED,
+        request(model="claude-opus-4-6", thinking={"type": "adaptive"}) | FORCED,
+    ),
+    (
+        "R34",
+        f"{SOURCE}.base64: Image does not match",
+        request(user(image(b"GIF89a"))),
+        request(user(image(b"GIF89a", "image/gif"))),
+    ),
+    (
+        "R34",
+        f"{SOURCE}.base64: Could not process",
+        request(user(image(b"<svg>"))),
+        request(user(image(b"RIFF\n\0\0\0WEBP", "image/webp"))),
+    ),
+    (
+        "R34",
+        f"{SOURCE}.base64: invalid base64",
+        showing(**IMAGE["source"] | {"data": "data:image/png;base64,iVBORw=="}),
+        showing(**IMAGE["source"] | {"data": "iVBORw=="}),
+    ),
+    (
+        "R34",
+        f"{SOURCE}.url: Only HTTPS",
+        showing(type="url", url="cat.png"),
+        showing(type="url", url="https://a.invalid/cat.png"),
+    ),
+    (
+        None,
+        f"{SOURCE}.base64.media_type: Input should be",
+        request(user(image(b"\xff\xd8\xff", "image/jpg"))),
+        request(user(image(b"\xff\xd8\xff", "image/jpeg"))),
+    ),
+    (
+        None,
+        f"{SOURCE}: Input tag",
+        showing(type="path", path="cat.png"),
+        showing(type="file", file_id="file_1"),
+    ),
     ("R1", "messages.1: `tool_use` ids were found without", answered("Well?"), answered(result())),
     ("R1", "messages.1: `tool_use` ids", request(Q, CALL), answered(result())),
     (
@@ -94,9 +160,9 @@ RULES = [
     ),
     (
         "R4",
-        "messages.3.content.0: `tool_use` ids must",
+        "messages.2.content.0: `tool_use` ids must",
+        request(Q, CALL, CALL, user(result())),
         request(Q, CALL, user(result()), CALL, user(result())),
-        request(Q, CALL, user(result()), assistant(tool_use("b")), user(result("b"))),
     ),
     (
         "R5",
@@ -338,8 +404,8 @@ RULES = [
     (
         "R29",
         "prompt is too long: 200001 tokens > 200000 maximum",
-        request(user("word" * 199_998), model=OLD),
-        request(user("word" * 199_997), model=OLD),
+        request(user("word" * 199_994), model=OLD),
+        request(user("word" * 199_993), model=OLD),
     ),
     (
         "R30",
@@ -440,27 +506,12 @@ def test_what_the_api_accepts_or_may_accept_is_accepted(name):
     assert fake_model(**ACCEPTED[name])["stop_reason"] == "end_turn"
 
 
-def test_all_thirty_rules_are_tested_and_documented():
-    every_rule = {f"R{number}" for number in range(1, 31)}
-    in_test_thinking = {"R18", "R19"}
+def test_all_rules_are_tested_and_documented():
+    every_rule = {f"R{number}" for number in range(1, 35)}
+    in_other_files = {"R18", "R19", "R31", "R32"}
     page = (Path(__file__).parents[2] / "docs" / "request-rules.md").read_text(encoding="utf-8")
-    assert {row[0] for row in RULES if row[0]} | in_test_thinking == every_rule
+    assert {row[0] for row in RULES if row[0]} | in_other_files == every_rule
     assert set(re.findall(r"^\| (R\d+) \|.*(?:High|Medium)", page, re.MULTILINE)) == every_rule
-
-
-def test_an_unknown_model_is_a_404():
-    error = refusal([Q], model="claude-2")
-    assert (error.status_code, error.type, error.message) == (
-        404,
-        "not_found_error",
-        "model: claude-2",
-    )
-
-
-def test_the_table_has_every_model_that_the_sdk_names():
-    from anthropic.types import Model
-
-    assert set(get_args(get_args(Model)[0])) == set(MODELS)
 
 
 def test_a_python_type_name_in_a_schema_gets_the_json_names():

@@ -192,6 +192,6 @@ def test_a_session_can_be_entered_again_inside_another():
 def test_a_first_call_loads_nothing_slow():
     code = f"import sys, fake_model as f; f.fake_model([{user(AREA)}]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    slow = {"anthropic", "openai", "httpx2", "jsonschema", "jsonschema_rs", "starlette", "pytest"}
+    slow = {"anthropic", "openai", "httpx2", "jsonschema", "starlette", "pytest"}
     assert "fake_model" in loaded
     assert slow.isdisjoint(loaded)

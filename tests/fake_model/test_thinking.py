@@ -118,3 +118,12 @@ def test_a_history_is_valid_under_another_seed_and_in_another_process(history):
     sent = json.dumps(session.requests[0])
     done = subprocess.run([sys.executable, "-c", code], input=sent, capture_output=True, text=True)
     assert done.stdout == "assistant\n", done.stderr
+
+
+def test_a_signature_in_the_apis_own_form_is_taken_on_trust():
+    def history(signature):
+        thought = {"type": "thinking", "thinking": "Hm", "signature": signature}
+        return [user("Hello"), assistant(thought, text("Hi")), user("Hello")]
+
+    assert fake_model(history("Eq" + "A" * 198))["type"] == "message"
+    assert refusal(history("x" * 200)).rule == "R18"

@@ -52,7 +52,7 @@ def cache_reads(make_prompt, capsys):
 def test_the_fixed_text_is_long_enough_for_the_default_models_cache(capsys):
     first, *later = cache_reads(reference("build_prompt"), capsys)
     assert first == 0
-    assert all(550 < read < 650 for read in later)
+    assert all(730 < read < 830 for read in later)
 
 
 def test_variables_on_top_never_read_from_the_cache(capsys):

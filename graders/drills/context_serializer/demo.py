@@ -15,8 +15,11 @@ _TOOL_NAMES = (
 
 
 def small_model(window: int, *, reads_text: bool = False) -> Script:
-    """A solver of equations whose context window is only `window` tokens."""
-    return Script(solve_from_text if reads_text else solve_quadratics, context_window=window)
+    """A solver of equations whose context window is only `window` tokens of four bytes.
+
+    The API counts about twice as many, with its own tokenizer and its instructions for tools.
+    """
+    return Script(solve_from_text if reads_text else solve_quadratics, context_window=2 * window)
 
 
 def ask(text: str) -> None:

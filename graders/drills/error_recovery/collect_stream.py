@@ -64,7 +64,8 @@ def _reply(t: Trial, *moves: Move) -> Reply:
     def ship(item: str = "", count: int = 0) -> None: ...
 
     t.use(Script(otherwise(*moves), tools=[ship]))
-    return fake_model([{"role": "user", "content": "Ship my order."}])
+    shown = {"type": "adaptive", "display": "summarized"}
+    return fake_model([{"role": "user", "content": "Ship my order."}], thinking=shown)
 
 
 def _text(t: Trial) -> Move:

@@ -2,6 +2,7 @@ import re
 from typing import Any
 
 from fake_model import Script, estimate_tokens, fake_model, otherwise, say
+from fake_model.models import REFERENCE_MODEL
 from fake_model.shapes import Block
 from graders.drills.state_and_memory._chats import marked, user
 from graders.drills.state_and_memory._store import NAMES
@@ -134,6 +135,7 @@ def _(t: Trial, build_prompt: Any) -> None:
     t.show([])
     if not any(block.get("cache_control") for block in blocks):
         t.fail(NO_MARKER, "a marker at the end of the fixed text", "none")
-    fixed, read = estimate_tokens(ROLE + RULES + EXAMPLES), usage["cache_read_input_tokens"]
+    fixed = estimate_tokens(ROLE + RULES + EXAMPLES, REFERENCE_MODEL)
+    read = usage["cache_read_input_tokens"]
     if read < fixed:
         t.fail(MARKER_MISPLACED, f"at least {fixed} tokens read from the cache", str(read))

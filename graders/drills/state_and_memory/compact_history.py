@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from fake_model import Script, Seen, Session, estimate_tokens, otherwise, say, think
+from fake_model.models import REFERENCE_MODEL
 from fake_model.moves import Move
 from fake_model.shapes import Json, Message, text_of
 from graders.drills.state_and_memory._chats import (
@@ -210,4 +211,5 @@ def _(t: Trial, compact: Any) -> None:
     for turn in turns:
         turn[0]["content"] += " It is a long story." * 100
     budget = 2 * estimate_tokens(turns[0])
-    _expect_summary(t, compact, turns, _usage(3 * budget), budget, keep=1, window=budget + 400)
+    window = estimate_tokens("four" * (budget + 410), REFERENCE_MODEL)  # as the model counts
+    _expect_summary(t, compact, turns, _usage(3 * budget), budget, keep=1, window=window)

@@ -7,7 +7,7 @@ A sample file is split by comment lines:
     # --- wrong: MISTAKE, NOTE    must fail with that diagnosis; the note is optional
 
 Each sample stands in for the drill's answer cell. It sees the lesson's provided cells and the
-solutions of the drills before it.
+solutions of the drills before it. A line that is not valid Python stands behind `#! `.
 """
 
 import contextlib
@@ -19,7 +19,7 @@ from pathlib import Path
 
 from graders.engine.judging import judge
 from graders.engine.registry import file_stem, find_drill
-from graders.notebooks.catalog import exercises, find_exercise, find_lesson
+from graders.notebooks.catalog import exercises, find_exercise, find_lesson, released_cells
 from graders.notebooks.reading import read_notebook
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -40,7 +40,8 @@ class Sample:
 
 def samples_of(drill_id):
     path = SAMPLES / find_exercise(drill_id).lesson / f"{file_stem(drill_id)}.py"
-    pieces = _HEADER.split(path.read_text(encoding="utf-8"))[1:] if path.exists() else []
+    text = path.read_text(encoding="utf-8") if path.exists() else ""
+    pieces = _HEADER.split(text.replace("\n#! ", "\n"))[1:]
     sections = list(zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True))
     shared = "".join(source for kind, _, source in sections if kind == "shared")
     return [
@@ -69,7 +70,11 @@ def run_answer_cell(drill_id, source):
             if cell.drill_id == drill_id:
                 break
             exec(_compiled(cell.source), namespace)
-        exec(_compiled(source), namespace)
+        try:
+            code = _compiled(source)
+        except SyntaxError:  # the cell as released stays in force
+            code = next(c.source for c in released_cells(lesson.name) if c.drill_id == drill_id)
+        exec(code, namespace)
     return namespace
 
 
@@ -84,7 +89,7 @@ def arguments_of_check(drill_id, namespace):
 def judge_source(drill_id, source, **options):
     answer, parts = arguments_of_check(drill_id, run_answer_cell(drill_id, source))
     with contextlib.chdir(find_lesson(find_exercise(drill_id).lesson).notebook.parent):
-        return judge(find_drill(drill_id), answer, parts, **options)
+        return judge(find_drill(drill_id), answer, parts, source=source, **options)
 
 
 @functools.cache

@@ -1,10 +1,8 @@
 """Finds out whether a failure really belongs to an earlier answer that this one calls."""
 
-import inspect
-from collections.abc import Iterator
-from types import CodeType, FunctionType
 from typing import Any
 
+from graders.engine.functions import codes_in, functions_in
 from graders.engine.judging import judge
 from graders.engine.registry import find_drill
 from graders.engine.verdict import Verdict
@@ -47,29 +45,13 @@ def _trouble(drill_id: str, namespace: dict[str, Any], verdict: Verdict) -> str:
 
 def _globals_used(answer: Any) -> tuple[dict[str, Any], set[str]]:
     """The answer's namespace, and the names that it mentions, directly or through helpers."""
-    pending = list(_functions_in(answer))
+    pending = list(functions_in(answer))
     namespace = pending[0].__globals__ if pending else {}
     names: set[str] = set()
     while pending:
         function = pending.pop()
         if function.__globals__ is namespace:
-            fresh = set(_names_in(function.__code__)) - names
+            fresh = {name for code in codes_in(function.__code__) for name in code.co_names} - names
             names |= fresh
-            pending += [each for name in fresh for each in _functions_in(namespace.get(name))]
+            pending += [each for name in fresh for each in functions_in(namespace.get(name))]
     return namespace, names
-
-
-def _functions_in(value: Any) -> Iterator[FunctionType]:
-    members = vars(value).values() if isinstance(value, type) else [value]
-    for member in members:
-        if isinstance(member, FunctionType | staticmethod | classmethod):
-            function = inspect.unwrap(member)  # type: ignore[arg-type]
-            if isinstance(function, FunctionType):
-                yield function
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)

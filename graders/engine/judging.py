@@ -10,11 +10,15 @@ from typing import Any
 from fake_model import Script
 from graders.engine.console import Console
 from graders.engine.crashes import explain, student_place
+from graders.engine.functions import is_untouched
 from graders.engine.loans import Loans
-from graders.engine.verdict import Status, Verdict
+from graders.engine.slips import UNFINISHED, unfinished, unreadable, with_printing_named
+from graders.engine.verdict import Verdict
 from graders.engine.watchdog import TimeLimit, TooManyCalls, Watchdog
 from graders.kit.drill import Drill, Scenario
+from graders.kit.equality import holds_always_equal
 from graders.kit.failure import Failure
+from graders.kit.mistakes import ALWAYS_EQUAL
 from graders.kit.trial import Failed, Trial
 from graders.kit.wording import brief
 from graders.notebooks.catalog import exercises
@@ -24,40 +28,49 @@ DEFAULT_SEED = 0
 
 DEFAULT_LIMIT = TimeLimit()
 
-_Finding = tuple[Status, Failure]
-
 
 def judge(
     drill: Drill,
     answer: Any,
     parts: Mapping[str, Any] | None = None,
     *,
+    source: str = "",
     seed: int = DEFAULT_SEED,
     limit: TimeLimit = DEFAULT_LIMIT,
     loans: Loans | None = None,
 ) -> Verdict:
     """The verdict on `answer`. The first draw that fails ends the check.
 
-    An answer counts as borrowed only if it is among `loans`.
+    `source` is the cell that was last run to make the answer, where that is known. An answer counts
+    as borrowed only if it is among `loans`.
     """
     total = len(drill.scenarios)
     if not total:
         raise ValueError(f"The drill {drill.id!r} has no scenarios, so nothing could fail it.")
+    if failure := unreadable(source) or _unusable(drill, answer):
+        return Verdict(drill.id, "wrong", 0, total, failure)
     if answer is Ellipsis:
         return Verdict(drill.id, "not_attempted", 0, total)
-    if not drill.is_data and not callable(answer):
-        advice = f"Pass `{drill.id}` itself, with no brackets after it."
-        failure = Failure(
-            "", "The answer is not a function or class.", advice, actual=brief(answer)
-        )
-        return Verdict(drill.id, "wrong", 0, total, failure)
     for module in drill.imports:
         importlib.import_module(module)
     with (loans or Loans()).watch(answer) as lent:
         verdict = _play_all(drill, answer, parts or {}, seed, limit)
     if lent and lent - _may_borrow(drill):
         return Verdict(drill.id, "borrowed", 0, total)
+    if verdict.failure and verdict.failure.mistake is UNFINISHED:
+        if is_untouched(drill.id, answer):
+            return replace(verdict, status="not_attempted", failure=Failure("", ""))
+        return replace(verdict, failure=unfinished(verdict.failure, drill.id, answer))
     return verdict
+
+
+def _unusable(drill: Drill, answer: Any) -> Failure | None:
+    if holds_always_equal(answer):
+        return Failure("", ALWAYS_EQUAL.what, ALWAYS_EQUAL.why, ALWAYS_EQUAL)
+    if drill.is_data or callable(answer) or answer is Ellipsis:
+        return None
+    advice = f"Pass `{drill.id}` itself, with no brackets after it."
+    return Failure("", "The answer is not a function or class.", advice, actual=brief(answer))
 
 
 def _may_borrow(drill: Drill) -> set[str]:
@@ -73,8 +86,8 @@ def _play_all(
     for passed, scenario in enumerate(drill.scenarios):
         for draw in range(scenario.draws):
             rng = random.Random(f"{seed}:{drill.id}:{scenario.title}:{draw}")
-            if finding := _play(scenario, draw, rng, answer, parts, limit):
-                return Verdict(drill.id, finding[0], passed, total, finding[1])
+            if failure := _play(scenario, draw, rng, answer, parts, limit):
+                return Verdict(drill.id, "wrong", passed, total, failure)
     return Verdict(drill.id, "passed", total, total)
 
 
@@ -85,7 +98,7 @@ def _play(
     answer: Any,
     parts: Mapping[str, Any],
     limit: TimeLimit,
-) -> _Finding | None:
+) -> Failure | None:
     watchdog = Watchdog(limit)
     console = Console(watchdog.trip)
     with console.captured(), ExitStack() as cleanup:
@@ -94,15 +107,14 @@ def _play(
         )
         trial.use(Script())  # so that even a scenario with no script of its own stays offline
         try:
-            watchdog.run(lambda: scenario.play(trial, answer))
+            watchdog.run(lambda: scenario.run(trial, answer))
+            return None
         except KeyboardInterrupt:
             raise
         except NotImplementedError as error:
-            return "not_attempted", Failure(
-                scenario.title, "", place=student_place(error, scenario)
-            )
+            return replace(trial.failure(UNFINISHED), place=student_place(error, scenario))
         except Failed as failed:
-            return "wrong", replace(failed.failure, printed=console.printed)
+            failure = failed.failure
         except BaseException as error:
-            return "wrong", replace(explain(error, scenario, trial), printed=console.printed)
-    return None
+            failure = explain(error, scenario, trial)
+    return with_printing_named(replace(failure, printed=console.printed), trial)

@@ -1,13 +1,13 @@
 """How a drill is declared: its hints, the mistakes that it recognises, and its scenarios."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from graders.kit.failure import Mistake
 from graders.kit.trial import Trial
 
-Play = Callable[[Trial, Any], None]
+Play = Callable[..., None]
 Blame = Mapping[type[BaseException] | str, Mistake]
 """The mistake behind an exception that escapes, by its class or by the id of a request rule."""
 
@@ -18,6 +18,11 @@ class Scenario:
     play: Play
     draws: int
     blame: Blame
+    cases: Sequence[Any] = ()
+
+    def run(self, trial: Trial, answer: Any) -> None:
+        case = [self.cases[trial.draw % len(self.cases)]] if self.cases else []
+        self.play(trial, answer, *case)
 
 
 @dataclass
@@ -48,12 +53,23 @@ class Drill:
         self.mistakes.update({mistake.name: mistake for mistake in mistakes})
 
     def scenario(
-        self, title: str, *, draws: int = 3, blame: Blame | None = None
+        self,
+        title: str,
+        *,
+        draws: int | None = None,
+        cases: Iterable[Any] = (),
+        blame: Blame | None = None,
     ) -> Callable[[Play], Play]:
-        """Add a scenario: a function of a `Trial` and the answer, played once for each draw."""
+        """Add a scenario: a function of a `Trial` and the answer, played for three draws.
+
+        With `cases`, it takes a case as its third argument, and is played once for each. `draws`
+        is then the number of times for each case.
+        """
+        cases = tuple(cases)
+        plays = len(cases) * (draws or 1) if cases else draws or 3
 
         def add(play: Play) -> Play:
-            self.scenarios.append(Scenario(title, play, draws, blame or {}))
+            self.scenarios.append(Scenario(title, play, plays, blame or {}, cases))
             return play
 
         return add

@@ -1,7 +1,7 @@
 """What went wrong in a trial."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 
@@ -12,6 +12,10 @@ class Mistake:
     name: str
     what: str
     why: str
+
+    def saying(self, what: str = "", why: str = "") -> "Mistake":
+        """The same mistake, in words that fit one drill better."""
+        return replace(self, what=what or self.what, why=why or self.why)
 
 
 @dataclass(frozen=True)

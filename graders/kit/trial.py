@@ -6,11 +6,19 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from fake_model import APIError, Script, Session, use
+from graders.kit.equality import holds_always_equal
 from graders.kit.failure import Failure, Mistake
-from graders.kit.wording import brief, spell_call
+from graders.kit.messages import first_difference, is_message
+from graders.kit.mistakes import ALWAYS_EQUAL, INPUT_CHANGED, NOT_MESSAGES
+from graders.kit.wording import brief, contrast, count, spell_call
+
+Answer = Callable[..., Any]
+"""The function or class that the student wrote."""
+
+_Error = TypeVar("_Error", bound=BaseException)
 
 
 class Failed(BaseException):
@@ -51,6 +59,7 @@ class Trial:
         self.parts = parts
         self.cleanup = cleanup
         self.last_outcome: Outcome | None = None
+        self.last_called: Answer | None = None
         self.blamed: Mistake | None = None
         self._too_many_calls = too_many_calls
         self._called = ""
@@ -86,21 +95,52 @@ class Trial:
         folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         return Path(self.cleanup.enter_context(folder))
 
-    def call(self, answer: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    def call(self, answer: Answer, /, *args: Any, **kwargs: Any) -> Any:
         """Call the student's code. A failure quotes the latest call."""
         return self.attempt(answer, *args, **kwargs).result()
 
-    def attempt(self, answer: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Outcome:
+    def attempt(self, answer: Answer, /, *args: Any, **kwargs: Any) -> Outcome:
         """Like `call`, but gives back an exception, so that the scenario can look first."""
         self._called = spell_call(getattr(answer, "__name__", "answer"), args, kwargs)
-        self.last_outcome = None
+        self.last_called, self.last_outcome = answer, None
         try:
             self.last_outcome = Outcome(returned=answer(*args, **kwargs))
         except NotImplementedError:
             raise
         except Exception as error:
             self.last_outcome = Outcome(error=error)
+        self._refuse_always_equal(self.last_outcome.returned)
         return self.last_outcome
+
+    def call_untouched(self, answer: Answer, /, *args: Any, **kwargs: Any) -> Any:
+        """Like `call`, on copies of any lists and dicts, which must come through unchanged."""
+        return self.attempt_untouched(answer, *args, **kwargs).result()
+
+    def attempt_untouched(self, answer: Answer, /, *args: Any, **kwargs: Any) -> Outcome:
+        given, named = _copied(args), _copied(kwargs)
+        outcome = self.attempt(answer, *given, **named)
+        for before, after in zip([*args, *kwargs.values()], [*given, *named.values()], strict=True):
+            if after is not before and after != before:
+                still, now = contrast(before, after)
+                self.fail(INPUT_CHANGED, f"still {still}", f"now {now}")
+        return outcome
+
+    def raises(
+        self, kind: type[_Error], mistake: Mistake, answer: Answer, /, *args: Any, **kwargs: Any
+    ) -> _Error:
+        """Call the student's code, which must raise `kind`. Gives the exception."""
+        outcome = self.attempt(answer, *args, **kwargs)
+        if isinstance(outcome.error, kind):
+            return outcome.error
+        if isinstance(outcome.error, NameError):  # a typo, whatever the scenario is about
+            raise outcome.error
+        how = "raised" if outcome.error else "returned"
+        actual = f"{how} {brief(outcome.error or outcome.returned)}"
+        self.fail(mistake, f"raised {kind.__name__}", actual)
+
+    def agrees(self, answer: Answer, oracle: Answer, mistake: Mistake, /, *args: Any) -> None:
+        """The answer must return what a plain `oracle` does, and leave its input alone."""
+        self.equal(self.call_untouched(answer, *args), oracle(*_copied(args)), mistake)
 
     def fail(
         self, mistake: Mistake, expected: str = "", actual: str = "", *, turn: int | None = None
@@ -118,7 +158,36 @@ class Trial:
         self, actual: object, expected: object, mistake: Mistake, *, turn: int | None = None
     ) -> None:
         if actual != expected:
-            self.fail(mistake, brief(expected), brief(actual), turn=turn)
+            self.fail(mistake, *contrast(expected, actual), turn=turn)
+        self._refuse_always_equal(actual)
+
+    def messages(self, value: Any, mistake: Mistake = NOT_MESSAGES) -> list[Any]:
+        """`value`, which must be a list of messages."""
+        if not isinstance(value, list) or not all(map(is_message, value)):
+            self.fail(mistake, "a list of messages", brief(value))
+        return value
+
+    def same_messages(
+        self, actual: Any, expected: list[Any], mistake: Mistake, *, start: int = 0
+    ) -> None:
+        """Fail at the first message that the API would read differently.
+
+        `start` is the index of `actual[0]` in what is shown.
+        """
+        if (at := first_difference(actual, expected)) is None:
+            return
+        if not isinstance(actual, list | tuple):
+            self.fail(mistake, "a list of messages", brief(actual))
+        turn = start + at if actual[at:] else None
+        if actual[at:] and expected[at:]:
+            wanted, got = contrast(expected[at], actual[at])
+            self.fail(mistake, f"message {turn}: {wanted}", f"message {turn}: {got}", turn=turn)
+        wanted, got = (_ending(each, at, start) for each in (expected, actual))
+        self.fail(mistake, wanted, got, turn=turn)
+
+    def _refuse_always_equal(self, value: object) -> None:
+        if holds_always_equal(value):
+            self.fail(ALWAYS_EQUAL, "an ordinary value", brief(value))
 
     def failure(self, mistake: Mistake) -> Failure:
         """A failure that holds what this trial has seen so far."""
@@ -137,3 +206,17 @@ class Trial:
         """The error of the latest request in the session shown, if it had one."""
         exchanges = self._shown.exchanges if isinstance(self._shown, Session) else []
         return exchanges[-1].error if exchanges else None
+
+
+def _ending(messages: Sequence[Any], at: int, start: int) -> str:
+    surplus = f", with {brief(messages[at], 240)} at index {start + at}" if messages[at:] else ""
+    return count(start + len(messages), "message") + surplus
+
+
+def _copied(value: Any) -> Any:
+    """A deep copy of plain data. Clients, connections and functions stay themselves."""
+    if type(value) is dict:
+        return {key: _copied(part) for key, part in value.items()}
+    if type(value) in (list, tuple, set):
+        return type(value)(map(_copied, value))
+    return value

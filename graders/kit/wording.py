@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Mapping
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 
@@ -36,6 +36,39 @@ def brief(value: object, limit: int = 600) -> str:
         return shorten(_Brief().repr(value), limit)
     except Exception:
         return f"<{type(value).__name__}>"
+
+
+def contrast(expected: object, actual: object) -> tuple[str, str]:
+    """Both values in brief. If they are too large for that to show a difference, just that part."""
+    pair = brief(expected), brief(actual)
+    return pair if pair[0] != pair[1] and "..." not in "".join(pair) else _closer(expected, actual)
+
+
+def _closer(expected: Any, actual: Any, path: str = "") -> tuple[str, str]:
+    """Each value at the first place where they differ."""
+    keys: Any = ()
+    if isinstance(expected, dict) and isinstance(actual, dict) and expected.keys() == actual.keys():
+        keys = expected
+    elif isinstance(expected, list | tuple) and type(actual) is type(expected):
+        keys = range(min(len(expected), len(actual)))
+    for key in keys:
+        if expected[key] != actual[key]:
+            return _closer(expected[key], actual[key], f"{path}[{key!r}]")
+    shared = 0
+    if isinstance(expected, str) and isinstance(actual, str):
+        shared = sum(takewhile(bool, map(str.__eq__, expected, actual)))
+    wanted, got = (f"at {path}: " * bool(path) + _from(v, shared) for v in (expected, actual))
+    return wanted, got
+
+
+def _from(value: Any, shared: int) -> str:
+    """A long text from just before character `shared`, or a long list, with its size."""
+    if isinstance(value, str) and len(value) > 150:
+        start = max(0, shared - 40)
+        excerpt = "..." * bool(start) + value[start : start + 120]
+        return f"{excerpt + '...' * (start + 120 < len(value))!r} ({len(value):,} characters)"
+    is_long_list = isinstance(value, list | tuple) and len(value) > 8
+    return brief(value) + (f" ({len(value):,} items)" if is_long_list else "")
 
 
 def shorten(text: str, limit: int) -> str:

@@ -1,6 +1,7 @@
 """The lessons and their drills, read from the source notebooks."""
 
 import difflib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -39,6 +40,15 @@ class Lesson:
     notebook: Path
     exercises: tuple[Exercise, ...]
     cells: tuple[Cell, ...]
+
+    @property
+    def is_project(self) -> bool:
+        return is_project(self.name)
+
+
+def is_project(name: str) -> bool:
+    """Projects, such as `p1_file_agent`, are optional. The numbered lessons are the course."""
+    return re.match(r"p\d+_", name) is not None
 
 
 def read_lesson(notebook: Path) -> Lesson:

@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from graders.notebooks.catalog import lessons, released_cells
+from graders.notebooks.catalog import exercises, lessons, released_cells
 from graders.notebooks.source_code import binds
+from graders.student import tracking
 from graders.views.markup import AMBER
 from graders.views.output import notebook_shell, notice
 
@@ -20,6 +21,9 @@ def watch_for_setup_mistakes() -> None:
 
 
 def _advise(result: Any) -> None:
+    if isinstance(getattr(result, "error_before_exec", None), SyntaxError):
+        for drill_id in binds(result.info.raw_cell) & exercises().keys():
+            tracking.record(drill_id, "tried")  # its check may never get as far as saying so
     if advice := advice_on(getattr(result, "error_in_exec", None)):
         notice(advice, AMBER)
 

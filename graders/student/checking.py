@@ -5,13 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from graders.engine.earlier_answers import note_on_earlier_answers
+from graders.engine.functions import is_untouched
 from graders.engine.judging import judge
 from graders.engine.registry import find_drill
+from graders.engine.slips import SYNTAX_ERROR
 from graders.engine.verdict import Verdict
 from graders.kit.drill import Drill
+from graders.notebooks.source_code import binds
 from graders.student import sitting, tracking
-from graders.student.released import is_starter
-from graders.views.output import notebook_shell, present
+from graders.views.output import is_being_graded, notebook_shell, present
 from graders.views.text import headline, verdict_text
 from graders.views.verdict_card import verdict_html
 
@@ -42,7 +44,8 @@ def check(drill_id: str | Drill, answer: Any, /, **parts: Any) -> None:
     if set(parts) != set(drill.parts):
         keywords = "".join(f", {name}=..." for name in drill.parts)
         raise TypeError(f'Call this check as check("{drill.id}", {drill.id}{keywords}).')
-    verdict = judge(drill, answer, parts, loans=sitting.current().loans)
+    source = _cell_last_run(drill.id)
+    verdict = judge(drill, answer, parts, source=source, loans=sitting.current().loans)
     verdict = replace(verdict, note=note_on_earlier_answers(verdict, answer))
     for listener in sitting.current().listeners:
         listener(verdict)
@@ -53,12 +56,18 @@ def check(drill_id: str | Drill, answer: Any, /, **parts: Any) -> None:
     _present(verdict)
 
 
+def _cell_last_run(drill_id: str) -> str:
+    """The latest cell that tried to define the answer. Grading goes by what did get defined."""
+    shell = None if is_being_graded() else notebook_shell()
+    cells = reversed(shell.history_manager.input_hist_parsed) if shell else ()
+    return next((cell for cell in cells if drill_id in cell and drill_id in binds(cell)), "")
+
+
 def _record(verdict: Verdict, answer: Any) -> None:
-    held_up_by_an_earlier_drill = verdict.status == "not_attempted" and verdict.note
-    has_work = verdict.status == "wrong" or held_up_by_an_earlier_drill
+    is_broken = verdict.mistake == SYNTAX_ERROR.name
     if verdict.passed:
         tracking.record(verdict.drill_id, "passed")
-    elif has_work and not is_starter(verdict.drill_id, answer):
+    elif verdict.status == "wrong" and (is_broken or not is_untouched(verdict.drill_id, answer)):
         tracking.record(verdict.drill_id, "tried")
 
 

@@ -19,7 +19,8 @@ def run(args: Namespace) -> int:
     from graders.notebooks.catalog import find_lesson, lessons
     from workbook.running.slow_imports import without_iri_grammar
 
-    chosen = list(dict.fromkeys(map(find_lesson, args.lessons))) if args.lessons else lessons()
+    named = list(dict.fromkeys(map(find_lesson, args.lessons or ())))
+    chosen = named or [each for each in lessons() if not each.is_project]
     with without_iri_grammar():
         from workbook.classroom.creating import create_course
 

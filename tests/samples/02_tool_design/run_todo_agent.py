@@ -114,7 +114,7 @@ def make_tools(db, user_id, request_id):
     return [*good_tools(db, user_id, request_id)[:2], complete_todo]
 
 
-# --- wrong: question_or_answer_lost, printed
+# --- wrong: printed_not_returned
 def run_todo_agent(*arguments):
     print(good_agent(*arguments))
 

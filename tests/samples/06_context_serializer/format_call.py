@@ -29,6 +29,11 @@ def format_call(name, arguments):
 
 # --- wrong: not_text
 def format_call(name, arguments):
+    return [spell(name, arguments)]
+
+
+# --- wrong: printed_not_returned
+def format_call(name, arguments):
     print(spell(name, arguments))
 
 

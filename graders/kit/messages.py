@@ -1,0 +1,80 @@
+"""Makes messages for scenarios, and compares conversations as the API would read them."""
+
+from itertools import zip_longest
+from random import Random
+from typing import Any
+
+from fake_model.shapes import Block, Json, Message, blocks_of
+
+
+def user(content: str | list[Block]) -> Message:
+    return {"role": "user", "content": content}
+
+
+def assistant(*blocks: Block) -> Message:
+    return {"role": "assistant", "content": list(blocks)}
+
+
+def text(words: str) -> Block:
+    return {"type": "text", "text": words}
+
+
+def thinking(rng: Random, *, redacted: bool = False) -> Block:
+    seal = f"{rng.getrandbits(64):016x}"
+    if redacted:
+        return {"type": "redacted_thinking", "data": seal}
+    return {"type": "thinking", "thinking": "", "signature": seal}
+
+
+def tool_use(rng: Random, name: str, arguments: Json) -> Block:
+    call_id = f"toolu_{rng.getrandbits(40):010x}"
+    return {"type": "tool_use", "id": call_id, "name": name, "input": arguments}
+
+
+def tool_result(call: Block, content: str, *, is_error: bool = False) -> Block:
+    block = {"type": "tool_result", "tool_use_id": call["id"], "content": content}
+    return {**block, "is_error": True} if is_error else block
+
+
+def blocks_in(message: Message, kind: str) -> list[Block]:
+    """The blocks of one type in a message or a reply. "thinking" takes in redacted thinking."""
+    return [b for b in blocks_of(message["content"]) if b["type"] in (kind, f"redacted_{kind}")]
+
+
+def is_message(value: object) -> bool:
+    match value:
+        case {"role": str(), "content": str()}:
+            return True
+        case {"role": str(), "content": list(blocks)}:
+            return all(isinstance(block, dict) and "type" in block for block in blocks)
+    return False
+
+
+def plain(value: Any) -> Any:
+    """Messages, blocks or tool definitions in one spelling, without what the API ignores.
+
+    Content becomes a list of blocks. Cache markers, null fields and `is_error: False` go. A call's
+    input and a schema stay as they are, and so does anything malformed.
+    """
+    if isinstance(value, list | tuple):
+        return [plain(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    fields = {key: part for key, part in value.items() if not _is_ignored(key, part)}
+    if fields.get("type") == "tool_result":
+        fields["content"] = fields.get("content") or []
+    if isinstance(content := fields.get("content"), str | list | tuple):
+        fields["content"] = plain([text(content)] if isinstance(content, str) else content)
+    return fields
+
+
+def _is_ignored(key: object, part: object) -> bool:
+    return part is None or key == "cache_control" or (key == "is_error" and part is False)
+
+
+def first_difference(actual: Any, expected: list[Any]) -> int | None:
+    """The index of the first message or block that the API would read differently, if any."""
+    if not isinstance(actual, list | tuple):
+        return 0
+    pairs = zip_longest(plain(actual), plain(expected), fillvalue=...)
+    return next((at for at, (got, wanted) in enumerate(pairs) if got != wanted), None)

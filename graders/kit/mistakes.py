@@ -1,0 +1,67 @@
+"""Mistakes that many drills recognise. `mistake.saying(why=...)` gives one a drill's own advice."""
+
+from graders.kit.failure import Mistake
+
+INPUT_CHANGED = Mistake(
+    "input_changed",
+    "Your code changed a value that it was given.",
+    "The caller still holds that value, to send again, to retry from or to share with another run. "
+    "`append`, `+=`, `pop` and `del` all change the original, so build a new list or dict.",
+)
+NOT_MESSAGES = Mistake(
+    "not_messages",
+    "The result is not a flat list of messages.",
+    "It goes straight to the model, so each item must be a dict with a `role` and `content`.",
+)
+THINKING_LOST = Mistake(
+    "thinking_lost",
+    "A thinking block of the model's is missing or changed.",
+    "Its text may be empty, but its signature carries the model's reasoning into the next round. "
+    "Drop it and the model gets worse, with no error to tell you. Send it back as it came.",
+)
+CALL_UNANSWERED = Mistake(
+    "call_unanswered",
+    "The results do not match the calls one for one.",
+    "A reply can hold several calls. The API refuses the next request unless each has exactly one "
+    "`tool_result`, whose `tool_use_id` is that call's `id`. A call that failed needs one too.",
+)
+WRONG_ERROR_FLAG = Mistake(
+    "wrong_error_flag",
+    "`is_error` does not say whether the call failed.",
+    "Without the flag, the model may pass an error on as if it were the answer. With it on a good "
+    'result, the model throws that result away. The word "error" in a result is not a failure.',
+)
+NO_CAP = Mistake(
+    "no_cap",
+    "The run made more model calls than its limit allows.",
+    "A model can ask for tools for ever, and each round costs more than the last. The limit is the "
+    "only thing that is sure to end the run.",
+)
+USER_ID_SENT = Mistake(
+    "user_id_sent",
+    "The signed-in user's id was sent to the model.",
+    "The model has no use for it, and may repeat anything that it is sent. The id goes from your "
+    "code straight to the tools.",
+)
+MODEL_OVERRIDES = Mistake(
+    "model_overrides_code",
+    "An argument from the model replaced one that your code should supply.",
+    "A model can send any argument, offered or not. In `{**ours, **theirs}` the last one wins, and "
+    "a keyword given to `partial` is only a default. Make sure that yours is the one that is used.",
+)
+VALUE_CUT = Mistake(
+    "value_cut",
+    "A long value was cut short, and the drill does not ask for that.",
+    "Whoever reads it takes the part for the whole. Pass it on entire.",
+)
+REPEAT_MERGED = Mistake(
+    "repeat_merged",
+    "Two things that only look alike were treated as one.",
+    "The same call can be meant twice, and its result can differ the second time. A cache, a set "
+    "or a dict keyed by content loses the second one. Only the id says which is which.",
+)
+ALWAYS_EQUAL = Mistake(
+    "always_equal",
+    "Your code gave back an object that claims to equal anything.",
+    "That would satisfy a comparison, but no caller could use it. Return the real value.",
+)

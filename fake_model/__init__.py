@@ -1,21 +1,24 @@
-"""An offline stand-in for Anthropic's Messages API that answers from a script."""
+"""An offline stand-in for the APIs of Anthropic and OpenAI that answers from a script."""
 
-from fake_model.active import record, use
+from fake_model.active import fresh_stage, record, use
 from fake_model.api import fake_model, fake_tool
 from fake_model.clients import fake_async_client, fake_client, fake_openai_client
 from fake_model.errors import APIError, LiveModeError, ScriptError
 from fake_model.faults import (
     drop_connection,
+    http_error,
     overloaded,
     rate_limit,
     server_error,
+    slow_stream,
     stream_cut,
+    stream_drop,
     stream_error,
     timeout,
 )
 from fake_model.live import go_live, go_offline
 from fake_model.models import DEFAULT_MODEL
-from fake_model.moves import STOP_REASONS, call, cut_off, invent, say, stop, think
+from fake_model.moves import STOP_REASONS, call, cut_off, invent, raw_block, say, stop, think
 from fake_model.script import Script, at_first, on_error, on_question, on_result, otherwise, when
 from fake_model.seen import Seen
 from fake_model.server import serve
@@ -44,8 +47,10 @@ __all__ = [
     "fake_model",
     "fake_openai_client",
     "fake_tool",
+    "fresh_stage",
     "go_live",
     "go_offline",
+    "http_error",
     "invent",
     "on_error",
     "on_question",
@@ -53,12 +58,15 @@ __all__ = [
     "otherwise",
     "overloaded",
     "rate_limit",
+    "raw_block",
     "record",
     "say",
     "serve",
     "server_error",
+    "slow_stream",
     "stop",
     "stream_cut",
+    "stream_drop",
     "stream_error",
     "stream_events",
     "think",

@@ -8,6 +8,7 @@ from fake_model.core import Answer, create_message, exchange
 from fake_model.live import hosted_api_for
 from fake_model.models import DEFAULT_MODEL, REFERENCE_MODEL
 from fake_model.rules.terms import Terms
+from fake_model.session import Session
 from fake_model.shapes import Json, Message, Reply
 
 DEFAULT_MAX_TOKENS = 4096
@@ -40,7 +41,18 @@ def fake_model(messages: Sequence[Message], **params: Any) -> Reply | Iterator[J
         return create_message(session, body, Terms(beta=bool(betas)))
 
     answer = exchange(session, request | params, respond)
-    return iter(answer.events()) if params.get("stream") else answer.reply
+    if params.get("stream"):
+        return _stream(answer, session)
+    session.pass_time(answer.pause)
+    return answer.reply
+
+
+def _stream(answer: Answer, session: Session) -> Iterator[Json]:
+    for event in answer.events():
+        session.pass_time(answer.pause)
+        yield event
+    if answer.drops and answer.broken_by:
+        raise answer.broken_by
 
 
 def fake_tool(name: str, input: Json) -> str:

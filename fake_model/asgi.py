@@ -3,12 +3,13 @@
 import asyncio
 import logging
 import time
-from contextlib import suppress
 
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from fake_model import routes
 from fake_model.errors import APIError, ScriptError
@@ -21,20 +22,27 @@ STALL_SECONDS = 2.0
 _log = logging.getLogger("fake_model")
 
 
-class _DroppedOnPurpose(logging.Filter):
-    """uvicorn closes the connection when a response is left unfinished, and logs it as an error."""
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        return "without completing response" not in str(record.msg)
-
-
-_QUIET = _DroppedOnPurpose()
-
-
 class App:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._last_request = time.monotonic()
+        self._connections: dict[object, asyncio.Transport] = {}
+
+    def protocol(self) -> type[asyncio.Protocol]:
+        """ASGI has no way to hang up, so each connection leaves its transport with the app."""
+        connections = self._connections
+
+        class Protocol(H11Protocol):
+            def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+                super().connection_made(transport)
+                self._peer = transport.get_extra_info("peername")
+                connections[self._peer] = transport
+
+            def connection_lost(self, exc: Exception | None) -> None:
+                connections.pop(self._peer, None)
+                super().connection_lost(exc)
+
+        return Protocol
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
@@ -46,16 +54,36 @@ class App:
             return
         except APIError as error:
             if error.type != TIMEOUT:
-                await _drop_connection(send)
+                return await self._hang_up(request)
+            # A client with a short timeout gives up by itself. A patient one gets a 504.
+            await _client_leaves(request, within=STALL_SECONDS)
+            response = routes.error_response(
+                APIError(504, error.type, error.message), scope["path"]
+            )
+        await self._deliver(response, request, send)
+
+    async def _deliver(self, response: routes.Response, request: Request, send: Send) -> None:
+        if not response.pause and not response.drops:
+            whole = Response(b"".join(response.chunks), response.status, response.headers)
+            return await whole(request.scope, request.receive, send)
+        headers = Headers(response.headers).raw
+        await send({"type": "http.response.start", "status": response.status, "headers": headers})
+        for chunk in response.chunks:
+            if response.pause and await _client_leaves(request, within=response.pause):
                 return
-            response = await _stall(request, error)
-        await Response(response.body, response.status, response.headers)(scope, receive, send)
+            await send({"type": "http.response.body", "body": chunk, "more_body": True})
+        await (self._hang_up(request) if response.drops else send({"type": "http.response.body"}))
+
+    async def _hang_up(self, request: Request) -> None:
+        """Waits until uvicorn has noticed, or it would log an error and try to send a 500."""
+        if transport := self._connections.get(request.scope["client"]):
+            transport.close()
+        await _client_leaves(request, within=STALL_SECONDS)
 
     def _advance_clock(self) -> None:
         """A client in another process waits in real time, so here the clock follows that."""
         now = time.monotonic()
-        with self._session.lock:
-            self._session.now += now - self._last_request
+        self._session.pass_time(now - self._last_request)
         self._last_request = now
 
     def _handle(self, request: Request, body: bytes) -> routes.Response:
@@ -80,13 +108,10 @@ async def _read_body(request: Request) -> bytes:
     return bytes(body)
 
 
-async def _drop_connection(send: Send) -> None:
-    logging.getLogger("uvicorn.error").addFilter(_QUIET)
-    await send({"type": "http.response.start", "status": 200, "headers": []})
-
-
-async def _stall(request: Request, error: APIError) -> routes.Response:
-    """A client with a short timeout gives up by itself. A patient one gets a 504."""
-    with suppress(TimeoutError):
-        await asyncio.wait_for(request.receive(), STALL_SECONDS)
-    return routes.error_response(APIError(504, error.type, error.message), request.scope["path"])
+async def _client_leaves(request: Request, within: float) -> bool:
+    """Once the body is read, the only message left to receive is the disconnection."""
+    try:
+        await asyncio.wait_for(request.receive(), within)
+    except TimeoutError:
+        return False
+    return True

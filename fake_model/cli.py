@@ -12,7 +12,7 @@ from pathlib import Path
 from fake_model.default_script import DEFAULT_SCRIPT
 from fake_model.script import Script
 from fake_model.server import serve
-from fake_model.session import Session
+from fake_model.session import KEPT_BYTES, Session
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -20,7 +20,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     script = _load_script(args.script) if args.script else DEFAULT_SCRIPT
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         try:
-            server = stack.enter_context(serve(Session(script, keep=100), args.port))
+            server = stack.enter_context(
+                serve(Session(script, keep=100, keep_bytes=KEPT_BYTES), args.port)
+            )
         except OSError as error:
             # Not `os.strerror`, which does not know the codes of Windows' sockets.
             reason = (error.strerror or str(error)).partition(" (while attempting")[0]
@@ -33,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="fake-model", description="A scripted stand-in for Anthropic's Messages API."
+        prog="fake-model", description="A scripted stand-in for the APIs of Anthropic and OpenAI."
     )
     commands = parser.add_subparsers(dest="command", required=True)
     command = commands.add_parser("serve", help="answer HTTP requests on 127.0.0.1")

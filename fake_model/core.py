@@ -1,14 +1,14 @@
 """The one path that every request takes: read it, check it, ask the script, record the result."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 from fake_model.errors import APIError, ScriptError
-from fake_model.faults import Fault, StreamFault
+from fake_model.faults import Fault, SlowStream, StreamFault
 from fake_model.models import Model
 from fake_model.moves import Move
 from fake_model.obey import obey
-from fake_model.payload import copy_of, decode, encode, salvage
+from fake_model.payload import copy_of, decode, encode, salvage, weight_of
 from fake_model.prompt import digest
 from fake_model.reply import new_id, write_reply
 from fake_model.rules import check_request
@@ -22,11 +22,19 @@ from fake_model.streaming import broken_stream, stream_events
 
 @dataclass(frozen=True)
 class Answer:
-    """A reply. With `broken_by`, it is the reply that a stream was carrying when it failed."""
+    """A reply, and how to deliver it.
+
+    With `broken_by`, it is the reply that a stream was carrying when it failed, and with `drops`
+    the connection goes too. `original` is the body as sent, if `request` was translated from it.
+    """
 
     request: Json
     reply: Reply
     broken_by: APIError | None = None
+    pause: float = 0.0
+    drops: bool = False
+    at: float = 0.0
+    original: Json = field(default_factory=dict)
 
     def events(self) -> list[Json]:
         if self.broken_by:
@@ -39,31 +47,41 @@ def exchange(
     payload: bytes | Json,
     respond: Callable[[Json], Answer],
     *,
-    translate: Callable[[Json], Json] | None = None,
-    record: Callable[[Exchange], None] | None = None,
+    translate: Callable[[Json, Sequence[Exchange]], Json] | None = None,
+    dialect: str = "messages",
+    record: Callable[[Exchange, int], None] | None = None,
 ) -> Answer:
     """Give `respond` a snapshot of the request, and record how it went. A refusal is raised."""
     session.on_call()
     record = record or session.record
     request = original = None
+    raw = b""
     try:
-        request = decode(payload if isinstance(payload, bytes) else encode(payload))
+        raw = payload if isinstance(payload, bytes) else encode(payload)
+        request = decode(raw)
         if translate:
             original, request = request, {}
-            request = translate(original)
+            request = translate(original, session.exchanges)
         answer = respond(request)
     except (APIError, ScriptError) as failure:
         if request is None:
             request = {} if isinstance(payload, bytes) else salvage(payload)
-        record(Exchange(request, None, _as_api_error(failure, request), session.now, original))
+        error = _as_api_error(failure, request)
+        record(Exchange(request, None, error, session.now, original, dialect), weight_of(raw))
         raise failure.with_traceback(None) from failure.__cause__
     reply = None if answer.broken_by else copy_of(answer.reply)
-    record(Exchange(request, reply, answer.broken_by, session.now, original))
-    return answer
+    record(
+        Exchange(request, reply, answer.broken_by, session.now, original, dialect), weight_of(raw)
+    )
+    return replace(answer, original=original) if original else answer
 
 
 def create_message(
-    session: Session, request: Json, terms: Terms, model: Model | None = None
+    session: Session,
+    request: Json,
+    terms: Terms,
+    model: Model | None = None,
+    dialect: str = "messages",
 ) -> Answer:
     script = session.script
     prompt = check_request(request, terms, model=model)
@@ -73,22 +91,26 @@ def create_message(
     check_window(tokens, window)
 
     nonce = f"{script.seed} {request['model']} ".encode() + prompt.key
-    seen = Seen(request, session.begin_attempt(nonce), session.now)
+    seen = Seen(request, session.begin_attempt(nonce), session.now, dialect)
     moves = _ask_script(session, seen)
     fault = next((move for move in moves if isinstance(move, Fault)), None)
     session.end_attempt(nonce, failed=fault is not None)
     if fault and not (isinstance(fault, StreamFault) and request.get("stream")):
         raise fault.as_error()
 
+    pause = sum(move.pause for move in moves if isinstance(move, SlowStream))
     moves = obey(moves, seen, model)
     try:
         reply = write_reply(moves, request, prompt, window - tokens, nonce)
     except APIError as error:
-        raise _script_failed(f"a call's input is not JSON: {error.message}") from None
+        raise _script_failed(
+            session, f"a call's input or a raw block is not JSON: {error.message}"
+        ) from None
     minimum = model.cache_minimum if script.cache_minimum is None else script.cache_minimum
     input_usage = session.cache.charge(request["model"], parts, tokens, minimum, session.now)
     reply["usage"] = {**input_usage, **reply["usage"], "service_tier": "standard"}
-    return Answer(request, reply, fault.as_error() if fault else None)
+    drops = isinstance(fault, StreamFault) and fault.drops
+    return Answer(request, reply, fault.as_error() if fault else None, pause, drops, session.now)
 
 
 def count_tokens(request: Json, terms: Terms) -> Answer:
@@ -100,10 +122,11 @@ def _ask_script(session: Session, seen: Seen) -> list[Move]:
     try:
         return session.script.react(seen)
     except Exception as error:
-        raise _script_failed(f"{type(error).__name__}: {error}") from error
+        raise _script_failed(session, f"{type(error).__name__}: {error}") from error
 
 
-def _script_failed(problem: str) -> ScriptError:
+def _script_failed(session: Session, problem: str) -> ScriptError:
+    session.note_unexpected(problem)
     return ScriptError(f"The fake model's script failed: {problem}")
 
 

@@ -41,7 +41,7 @@ class APIError(Exception):
 
 
 class ScriptError(RuntimeError):
-    """A cue of the script raised, or gave a reply that cannot be sent."""
+    """A cue raised or gave a reply that cannot be sent, or a strict script had no cue to match."""
 
 
 class LiveModeError(RuntimeError):

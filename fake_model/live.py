@@ -3,14 +3,13 @@
 import os
 from typing import TYPE_CHECKING
 
+from fake_model.active import current_stage
 from fake_model.errors import LiveModeError
 from fake_model.models import DEFAULT_MODEL
 from fake_model.session import Session
 
 if TYPE_CHECKING:
     from fake_model.clients.hosted import HostedAPI
-
-_hosted: "HostedAPI | None" = None
 
 
 def go_live(max_calls: int = 20, model: str | None = None) -> None:
@@ -19,7 +18,6 @@ def go_live(max_calls: int = 20, model: str | None = None) -> None:
     `model` serves the calls that name none. The key comes from ANTHROPIC_API_KEY, and another
     server can be named in ANTHROPIC_BASE_URL. Checks and fake clients stay offline.
     """
-    global _hosted
     if type(max_calls) is not int or max_calls < 1:
         raise ValueError("max_calls must be a whole number, 1 or more. A key is never passed in.")
     if model is not None and (not isinstance(model, str) or model.startswith("sk-")):
@@ -32,21 +30,21 @@ def go_live(max_calls: int = 20, model: str | None = None) -> None:
 
     hosted = HostedAPI(max_calls, model or DEFAULT_MODEL, _read_key)
     go_offline()
-    _hosted = hosted
+    current_stage().hosted = hosted
     print(f"Live mode: up to {max_calls} calls go to {hosted.model} at {hosted.host}.")
 
 
 def go_offline() -> None:
     """Answer from the script again."""
-    global _hosted
-    hosted, _hosted = _hosted, None
+    stage = current_stage()
+    hosted, stage.hosted = stage.hosted, None
     if hosted:
         hosted.close()
         print(f"Offline again. Live mode used {hosted.totals()}.")
 
 
 def hosted_api_for(session: Session) -> "HostedAPI | None":
-    return None if _hosted is None or session.offline or _is_grading() else _hosted
+    return None if session.offline or _is_grading() else current_stage().hosted
 
 
 def _is_grading() -> bool:

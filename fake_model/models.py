@@ -90,7 +90,7 @@ MODELS = {
     "claude-mythos-5": _ALWAYS_THINKING_5,
 }
 
-OPENAI_MODEL = replace(
+RESPONSES_MODEL = replace(
     _V5,
     shows_thinking=True,
     allows_prefill=True,
@@ -99,7 +99,8 @@ OPENAI_MODEL = replace(
     tool_prompt=0,
     forced_tool_prompt=0,
 )
-"""Stands for any model that is named in a request of OpenAI's."""
+CHAT_MODEL = replace(RESPONSES_MODEL, thinks_by_default=False)
+"""These stand for any model of OpenAI's. A chat completion has no place for thinking."""
 
 _ID = re.compile(r"claude-([a-z]+)-(\d{1,2})(?:-(\d{1,2}))?(?:-\d{8})?")
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fake_model.shapes import Json
+from fake_model.shapes import Block, Json
 
 STOP_REASONS = (
     "end_turn",
@@ -15,6 +15,11 @@ STOP_REASONS = (
     "model_context_window_exceeded",
     "schema_enforcement_failed",
 )
+_NEEDED_FIELDS: dict[str, dict[str, type]] = {
+    "text": {"text": str},
+    "thinking": {"thinking": str, "signature": str},
+    "tool_use": {"id": str, "name": str, "input": object},
+}
 
 
 class Move:
@@ -41,6 +46,11 @@ class Call(Move):
 @dataclass(frozen=True)
 class CutOff(Move):
     move: Say | Call
+
+
+@dataclass(frozen=True)
+class Raw(Move):
+    block: Block
 
 
 @dataclass(frozen=True)
@@ -73,6 +83,18 @@ def cut_off(move: Say | Call) -> CutOff:
     if not isinstance(move, Say | Call):
         raise TypeError(f"cut_off takes say(...) or call(...), not {move!r}.")
     return CutOff(move)
+
+
+def raw_block(block: Block) -> Raw:
+    """A content block exactly as given, whatever its type, and whatever the request allows."""
+    if not isinstance(block, dict) or not isinstance(block.get("type"), str):
+        raise TypeError(f"raw_block takes a dict with a `type`, not {block!r}.")
+    if block["type"] in ("tool_result", "image", "document"):
+        raise ValueError(f"A block of type {block['type']} belongs in a request, not in a reply.")
+    for name, kind in _NEEDED_FIELDS.get(block["type"], {}).items():
+        if name not in block or not isinstance(block[name], kind):
+            raise TypeError(f"A raw {block['type']} block needs `{name}`, of type {kind.__name__}.")
+    return Raw(block)
 
 
 def stop(reason: str) -> Stop:

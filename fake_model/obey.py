@@ -3,7 +3,7 @@
 from typing import Any
 
 from fake_model.models import Model
-from fake_model.moves import Call, CutOff, Move, Say, Stop, Think
+from fake_model.moves import Call, CutOff, Move, Raw, Say, Stop, Think
 from fake_model.seen import Seen
 from fake_model.shapes import Json
 
@@ -42,7 +42,11 @@ def _force_a_call(moves: list[Move], tools: list[Json], choice: Json) -> list[Mo
     if not tools or any(isinstance(move, Stop) and move.reason == "refusal" for move in moves):
         return moves
     thoughts: list[Move] = [move for move in moves if isinstance(move, Think)]
-    calls = [move for move in moves if (call := _call_in(move)) and wanted in (None, call.name)]
+    calls = [
+        move
+        for move in moves
+        if isinstance(move, Raw) or ((call := _call_in(move)) and wanted in (None, call.name))
+    ]
     if calls:
         return thoughts + calls + [move for move in moves if isinstance(move, Stop)]
     tool = next((tool for tool in tools if "answer" in tool["name"]), tools[0])

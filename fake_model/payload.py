@@ -11,6 +11,7 @@ from fake_model.shapes import Json
 
 MAX_BYTES = 32 * 1024 * 1024
 MAX_DEPTH = 200
+_BYTES_PER_VALUE = 80
 
 
 def _plain(value: Any) -> Any:
@@ -66,6 +67,11 @@ def decode(raw: bytes) -> Json:
     if b"\\ud" in raw or b"\\uD" in raw:
         encode(body)  # Refuses half of a surrogate pair.
     return body
+
+
+def weight_of(raw: bytes) -> int:
+    """Roughly the memory that `raw` takes once decoded, when each value is an object of its own."""
+    return len(raw) + _BYTES_PER_VALUE * sum(map(raw.count, (b",", b"{", b"[")))
 
 
 def salvage(value: Any, parents: tuple[int, ...] = ()) -> Any:

@@ -2,9 +2,10 @@
 
 import binascii
 from dataclasses import dataclass, field
+from typing import Any
 
 from fake_model.models import Model
-from fake_model.moves import Call, CutOff, Move, Say, Stop, Think
+from fake_model.moves import Call, CutOff, Move, Raw, Say, Stop, Think
 from fake_model.payload import decode, encode
 from fake_model.prompt import Prompt, digest
 from fake_model.shapes import Block, Json, Reply
@@ -12,6 +13,10 @@ from fake_model.signatures import sign
 from fake_model.tokens import block_tokens
 
 _TO_LETTERS = bytes.maketrans(b"+/", b"xy")
+
+
+class _Verbatim(dict[str, Any]):
+    """A raw block, which keeps its own id, signature and blank text."""
 
 
 @dataclass
@@ -37,7 +42,7 @@ def write_reply(moves: list[Move], request: Json, prompt: Prompt, room: int, non
         _stop_at_limit(draft, request["max_tokens"], "max_tokens", prompt.model)
     else:
         _stop_at_limit(draft, room, "model_context_window_exceeded", prompt.model)
-    blocks = [each for each in draft.blocks if each["type"] != "text" or each["text"].strip()]
+    blocks = [each for each in draft.blocks if isinstance(each, _Verbatim) or not _is_blank(each)]
     calls = any(block["type"] == "tool_use" for block in blocks)
     reason = draft.stop_reason or ("tool_use" if calls else "end_turn")
     if reason == "pause_turn":
@@ -49,12 +54,16 @@ def write_reply(moves: list[Move], request: Json, prompt: Prompt, room: int, non
         "type": "message",
         "role": "assistant",
         "model": request["model"],
-        "content": blocks,
+        "content": list(map(dict, blocks)),
         "stop_reason": reason,
         "stop_sequence": draft.stop_sequence if reason == "stop_sequence" else None,
         "stop_details": _refusal() if reason == "refusal" else None,
         "usage": {"output_tokens": prompt.tokens - prompt_tokens},
     }
+
+
+def _is_blank(block: Block) -> bool:
+    return block["type"] == "text" and not block["text"].strip()
 
 
 def _draft(moves: list[Move]) -> _Draft:
@@ -64,6 +73,8 @@ def _draft(moves: list[Move]) -> _Draft:
             draft.stop_reason = move.reason
         elif isinstance(move, CutOff):
             return _Draft([*draft.blocks, _first_half(_block(move.move))], "max_tokens")
+        elif isinstance(move, Raw):
+            draft.blocks.append(_Verbatim(decode(encode(move.block))))
         elif isinstance(move, Think | Say | Call):
             draft.blocks.append(_block(move))
     return draft
@@ -96,7 +107,7 @@ def _first_half(block: Block) -> Block:
 def _stop_at_sequence(draft: _Draft, sequences: list[str]) -> None:
     draft.stop_sequence = sequences[0] if sequences else "END"  # For a scripted stop.
     for index, block in enumerate(draft.blocks):
-        text = block.get("text", "")
+        text = block["text"] if block["type"] == "text" else ""
         if found := [(text.index(each), each) for each in sequences if each in text]:
             at, draft.stop_sequence = min(found)
             draft.blocks[index:] = [{**block, "text": text[:at]}]
@@ -117,6 +128,8 @@ def _stop_at_limit(draft: _Draft, tokens: int, reason: str, model: Model) -> Non
 
 def _shortened(block: Block, tokens: int, model: Model) -> list[Block]:
     """As much of `block` as fits, if any."""
+    if isinstance(block, _Verbatim):
+        return []
     if (kind := block["type"]) == "tool_use":
         while block["input"] and block_tokens(block, model) > tokens:
             block["input"].popitem()
@@ -128,10 +141,14 @@ def _shortened(block: Block, tokens: int, model: Model) -> list[Block]:
 
 def _add_ids_and_signatures(blocks: list[Block], prompt: Prompt, nonce: bytes) -> None:
     for index, block in enumerate(blocks):
-        own_nonce = b"%d %b" % (index, nonce)
-        if block["type"] == "thinking":
-            block["signature"] = sign(block["thinking"], prompt.next_place("assistant"), own_nonce)
-        elif "id" in block:
-            prefix = prompt.model.call_id_prefix if block["type"] == "tool_use" else "srvtoolu_"
-            block["id"] = new_id(prefix, own_nonce)
+        if not isinstance(block, _Verbatim):
+            _identify(block, prompt, b"%d %b" % (index, nonce))
         prompt.add("assistant", block, f"content.{index}")
+
+
+def _identify(block: Block, prompt: Prompt, nonce: bytes) -> None:
+    if block["type"] == "thinking":
+        block["signature"] = sign(block["thinking"], prompt.next_place("assistant"), nonce)
+    elif "id" in block:
+        prefix = prompt.model.call_id_prefix if block["type"] == "tool_use" else "srvtoolu_"
+        block["id"] = new_id(prefix, nonce)

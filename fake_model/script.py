@@ -14,7 +14,7 @@ gets the same reply.
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from fake_model.faults import StreamFault
+from fake_model.faults import SlowStream, StreamFault
 from fake_model.moves import Move, say
 from fake_model.seen import Seen
 from fake_model.tools import Tool, as_script_tool
@@ -28,6 +28,7 @@ class Script:
     """Cues in order of priority, and the tools that `fake_tool` can run.
 
     `context_window` and `cache_minimum`, in tokens, replace the model's own. `seed` varies the ids.
+    A `strict` script fails on a request that no cue matches, where another says it has no reply.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class Script:
         context_window: int | None = None,
         cache_minimum: int | None = None,
         seed: int = 0,
+        strict: bool = False,
     ) -> None:
         for cue in cues:
             if not callable(cue):
@@ -52,6 +54,7 @@ class Script:
         self.context_window = context_window
         self.cache_minimum = cache_minimum
         self.seed = seed
+        self.strict = strict
 
     def react(self, seen: Seen) -> list[Move]:
         """The moves of the first cue that matches. A lone stream fault spoils the next match."""
@@ -60,9 +63,11 @@ class Script:
             if (found := cue(seen)) is None:
                 continue
             moves = _as_list(found)
-            if not moves or not all(isinstance(move, StreamFault) for move in moves):
+            if not moves or not all(isinstance(move, StreamFault | SlowStream) for move in moves):
                 return faults + moves
             faults += moves
+        if self.strict:
+            raise LookupError(f"no cue expects this request: {_outline(seen)}")
         topics = "; ".join(f'"{topic}"' for topic in self.can_answer)
         offer = f" I can answer: {topics}" if topics else ""
         return [*faults, say(f"I am a scripted model, and my script has no reply to that.{offer}")]
@@ -114,6 +119,14 @@ def on_result(tool: str, *reply: Move | Cue) -> Cue:
 def on_error(tool: str, *reply: Move | Cue) -> Cue:
     """Reply to a result from `tool` that is flagged as an error."""
     return _When(lambda seen: any(r.name == tool and r.is_error for r in seen.results), reply)
+
+
+def _outline(seen: Seen) -> str:
+    results = [
+        f"{'an error' if each.is_error else 'a result'} from {each.name}, {each.text!r:.200}"
+        for each in seen.results
+    ]
+    return "; ".join([f"round {seen.round} of the question {seen.question!r:.200}", *results])
 
 
 def _as_list(moves: Moves) -> list[Move]:

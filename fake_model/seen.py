@@ -29,11 +29,15 @@ class Result:
 
 @dataclass(frozen=True)
 class Seen:
-    """All that a script may react to: one valid request, which try it is, and the virtual time."""
+    """All that a script may react to: one valid request, which try it is, and the virtual time.
+
+    `body` is in the shape of the Messages API, whichever `dialect` the request came in.
+    """
 
     body: Json
     attempt: int = 1
     now: float = 0.0
+    dialect: str = "messages"
 
     @property
     def messages(self) -> list[Message]:
@@ -47,6 +51,12 @@ class Seen:
     @property
     def tool_names(self) -> list[str]:
         return [tool["name"] for tool in self.body.get("tools") or [] if "name" in tool]
+
+    @cached_property
+    def text(self) -> str:
+        """All that the messages say, calls and results too, whether sent as blocks or as prose."""
+        blocks = (block for turn in self.messages for block in blocks_of(turn["content"]))
+        return "\n".join(filter(None, map(_words_of, blocks)))
 
     @property
     def question(self) -> str:
@@ -87,6 +97,12 @@ class Seen:
             if turn["role"] == "user" and "tool_result" not in kinds:
                 return index
         return -1
+
+
+def _words_of(block: Block) -> str:
+    if block["type"] == "tool_use":
+        return f"{block['name']} {json.dumps(block['input'], ensure_ascii=False)}"
+    return text_of(block.get("content") if block["type"] == "tool_result" else [block])
 
 
 def _results_in(messages: list[Message]) -> list[Result]:

@@ -1,5 +1,6 @@
 """The fake as an HTTP server on loopback."""
 
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -8,15 +9,33 @@ from dataclasses import dataclass
 
 from fake_model.default_script import DEFAULT_SCRIPT
 from fake_model.script import Script
-from fake_model.session import Session
+from fake_model.session import KEPT_BYTES, Session
 
 _HOST = "127.0.0.1"
+_KEY = "no-key-needed"
 
 
 @dataclass(frozen=True)
 class Server:
     url: str
     session: Session
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """The variables that point the usual clients here, and keep real keys and proxies out."""
+        unproxied = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+        hosts = unproxied if unproxied == "*" else ",".join(filter(None, [unproxied, _HOST]))
+        token = {"ANTHROPIC_AUTH_TOKEN": _KEY} if "ANTHROPIC_AUTH_TOKEN" in os.environ else {}
+        return {
+            **dict.fromkeys(
+                ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"], self.url
+            ),
+            **dict.fromkeys(["OPENAI_BASE_URL", "OPENAI_API_BASE"], f"{self.url}/v1"),
+            **dict.fromkeys(["ANTHROPIC_API_KEY", "OPENAI_API_KEY"], _KEY),
+            **dict.fromkeys(["NO_PROXY", "no_proxy"], hosts),
+            "OPENAI_AGENTS_DISABLE_TRACING": "1",  # Traces go to OpenAI, whatever the base URL.
+            **token,
+        }
 
 
 @contextmanager
@@ -28,9 +47,16 @@ def serve(script: Script | Session = DEFAULT_SCRIPT, port: int = 0) -> Iterator[
 
     from fake_model.asgi import App
 
-    session = script if isinstance(script, Session) else Session(script)
+    session = script if isinstance(script, Session) else Session(script, keep_bytes=KEPT_BYTES)
+    app = App(session)
     config = uvicorn.Config(
-        App(session), log_config=None, access_log=False, lifespan="off", ws="none"
+        app,
+        http=app.protocol(),
+        proxy_headers=False,
+        log_config=None,
+        access_log=False,
+        lifespan="off",
+        ws="none",
     )
     server = uvicorn.Server(config)
     with socket.create_server((_HOST, port)) as listener:
@@ -48,3 +74,4 @@ def serve(script: Script | Session = DEFAULT_SCRIPT, port: int = 0) -> Iterator[
         finally:
             server.should_exit = True
             thread.join(timeout=5)
+    session.verify()

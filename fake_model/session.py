@@ -3,8 +3,9 @@
 import copy
 import json
 import threading
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from fake_model.cache import PromptCache
@@ -13,6 +14,8 @@ from fake_model.script import Script
 from fake_model.shapes import Json, Message, Reply
 
 T = TypeVar("T")
+KEPT_BYTES = 32 * 1024 * 1024
+_MOST_UNEXPECTED = 10
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,14 @@ class Exchange:
     error: APIError | None
     at: float
     original: Json | None = None
+    dialect: str = "messages"
+
+    def without_request(self) -> "Exchange":
+        """An error is made anew, since it may quote the request and its traceback holds it."""
+        error = self.error and APIError(
+            self.error.status_code, self.error.type, self.error.message[:500], rule=self.error.rule
+        )
+        return replace(self, request={}, original=None, error=error)
 
 
 @dataclass
@@ -44,7 +55,8 @@ class Session:
     """`on_call` runs before each request and tool run, and may raise to stop it.
 
     An `offline` session keeps to its script even in live mode. With `keep`, a session remembers
-    only that many of its latest exchanges, tool runs and sleeps.
+    only that many of its latest exchanges, tool runs and sleeps. With `keep_bytes`, it empties the
+    requests of the oldest exchanges, so that the rest take about that much memory.
     """
 
     def __init__(
@@ -54,10 +66,12 @@ class Session:
         offline: bool = False,
         on_call: Callable[[], None] = lambda: None,
         keep: int | None = None,
+        keep_bytes: int | None = None,
     ) -> None:
         if not isinstance(script, Script):
             raise TypeError(f"Expected a Script(...), not {script!r}.")
         self.keep = keep
+        self.keep_bytes = keep_bytes
         self.script = script
         self.offline = offline
         self.on_call = on_call
@@ -70,6 +84,9 @@ class Session:
         self.cache = PromptCache()
         self._failures: dict[bytes, int] = {}
         self._exchange_count = 0
+        self._unexpected: list[str] = []
+        self._weighed: deque[tuple[list[Exchange], Exchange, int]] = deque()
+        self._weight = 0
 
     @property
     def requests(self) -> list[Json]:
@@ -99,6 +116,22 @@ class Session:
             self._remember(self.sleeps, seconds)
             self.now += seconds
 
+    def pass_time(self, seconds: float) -> None:
+        """Move the clock by time that the client did not choose to wait."""
+        with self.lock:
+            self.now += seconds
+
+    def note_unexpected(self, problem: str) -> None:
+        if self.script.strict and len(self._unexpected) < _MOST_UNEXPECTED:
+            self._unexpected.append(problem)
+
+    def verify(self) -> None:
+        """Fail if a strict script has failed since the last look, even if the agent hid that."""
+        __tracebackhide__ = True
+        problems, self._unexpected = self._unexpected, []
+        if problems:
+            raise AssertionError("\n  ".join(["The strict script was not kept to:", *problems]))
+
     def run_tool(self, name: str, input: Json) -> str:
         """Run one of the script's tools. Data comes back as JSON; exceptions pass through."""
         self.on_call()
@@ -120,14 +153,14 @@ class Session:
             raise
         return run.output
 
-    def record(self, exchange: Exchange) -> None:
+    def record(self, exchange: Exchange, weight: int = 0) -> None:
         with self.lock:
             self._exchange_count += 1
-            self._remember(self.exchanges, exchange)
+            self._keep(self.exchanges, exchange, weight)
 
-    def record_count(self, exchange: Exchange) -> None:
+    def record_count(self, exchange: Exchange, weight: int = 0) -> None:
         """A `count_tokens` request is kept apart, because it is not a round of a conversation."""
-        self._remember(self.token_counts, exchange)
+        self._keep(self.token_counts, exchange, weight)
 
     def begin_attempt(self, request_key: bytes) -> int:
         """Which try at this request this is, since it last succeeded."""
@@ -141,6 +174,18 @@ class Session:
                 self._failures[request_key] = failures + 1
             if self.keep is not None and len(self._failures) > max(self.keep, 1):
                 del self._failures[next(iter(self._failures))]
+
+    def _keep(self, record: list[Exchange], exchange: Exchange, weight: int) -> None:
+        with self.lock:
+            self._remember(record, exchange)
+            if self.keep_bytes is None:
+                return
+            self._weighed.append((record, exchange, weight))
+            self._weight += weight
+            while self._weight > self.keep_bytes:
+                record, oldest, weight = self._weighed.popleft()
+                self._weight -= weight
+                record[:] = [each.without_request() if each is oldest else each for each in record]
 
     def _remember(self, record: list[T], item: T) -> None:
         with self.lock:

@@ -34,7 +34,7 @@ def fake_async_client(
 
 
 def fake_openai_client(script: Script | Session | None = None, **options: Any) -> "openai.OpenAI":
-    """An `openai.OpenAI` whose `responses.create` answers from the same scripts."""
+    """An `openai.OpenAI` whose Responses and Chat Completions answer from the same scripts."""
     if not find_spec("openai"):
         raise ModuleNotFoundError(
             "fake_openai_client needs the optional openai package. Install it with "

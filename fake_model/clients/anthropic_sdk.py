@@ -1,68 +1,52 @@
-"""Anthropic's clients, changed only to wait in virtual time and to explain their errors."""
+"""Anthropic's clients, changed only to wait in virtual time and to explain their errors.
+
+The SDK has no public way to replace its sleep, or to ignore the headers in the environment.
+tests/fake_model/test_sdk_internals.py names the private members that are used for those.
+"""
 
 from typing import Any
 
 import anthropic
 import httpx2
 
-from fake_model.clients.transport import (
-    letting_errors_out,
-    locating_bad_values,
-    sleep_virtually,
-    with_advice,
-)
+from fake_model.clients.transport import Transport, explaining_errors
 
 _NOT_FROM_THE_ENVIRONMENT: dict[str, Any] = {"webhook_key": "", "open_telemetry": False}
 
 
-class FakeAnthropic(anthropic.Anthropic):
+class _Fake:
     def __init__(self, **options: Any) -> None:
         super().__init__(**{**_NOT_FROM_THE_ENVIRONMENT, **options})
-        self._custom_headers = options.get("default_headers") or {}
+        self._custom_headers: Any = options.get("default_headers") or {}
+        self.fake: Transport = options["http_client"].fake
 
-    def request(self, *args: Any, **kwargs: Any) -> Any:
-        with letting_errors_out():
-            return super().request(*args, **kwargs)
+    def _wait(
+        self,
+        *,
+        retries_taken: int,
+        max_retries: int,
+        options: Any,
+        response: httpx2.Response | None,
+    ) -> None:
+        headers = response.headers if response else None
+        sdk: Any = self
+        seconds = sdk._calculate_retry_timeout(max_retries - retries_taken, options, headers)
+        self.fake.session.sleep(seconds)
 
-    def _build_request(self, options: Any, **kwargs: Any) -> httpx2.Request:
-        with locating_bad_values(self._client, options.json_data):
-            return super()._build_request(options, **kwargs)
 
-    def _make_status_error_from_response(self, response: httpx2.Response) -> Any:
-        return with_advice(super()._make_status_error_from_response(response), response)
+class FakeAnthropic(_Fake, anthropic.Anthropic):
+    def request(self, cast_to: Any, options: Any, **kwargs: Any) -> Any:
+        with explaining_errors(self.fake, options.json_data):
+            return super().request(cast_to, options, **kwargs)
 
     def _sleep_for_retry(self, **retry: Any) -> None:
-        _wait(self, **retry)
+        self._wait(**retry)
 
 
-class FakeAsyncAnthropic(anthropic.AsyncAnthropic):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**{**_NOT_FROM_THE_ENVIRONMENT, **options})
-        self._custom_headers = options.get("default_headers") or {}
-
-    async def request(self, *args: Any, **kwargs: Any) -> Any:
-        with letting_errors_out():
-            return await super().request(*args, **kwargs)
-
-    def _build_request(self, options: Any, **kwargs: Any) -> httpx2.Request:
-        with locating_bad_values(self._client, options.json_data):
-            return super()._build_request(options, **kwargs)
-
-    def _make_status_error_from_response(self, response: httpx2.Response) -> Any:
-        return with_advice(super()._make_status_error_from_response(response), response)
+class FakeAsyncAnthropic(_Fake, anthropic.AsyncAnthropic):
+    async def request(self, cast_to: Any, options: Any, **kwargs: Any) -> Any:
+        with explaining_errors(self.fake, options.json_data):
+            return await super().request(cast_to, options, **kwargs)
 
     async def _sleep_for_retry(self, **retry: Any) -> None:
-        _wait(self, **retry)
-
-
-def _wait(
-    client: FakeAnthropic | FakeAsyncAnthropic,
-    *,
-    retries_taken: int,
-    max_retries: int,
-    options: Any,
-    response: httpx2.Response | None,
-) -> None:
-    headers = response.headers if response else None
-    seconds = client._calculate_retry_timeout(max_retries - retries_taken, options, headers)
-    sleep_virtually(client._client, seconds)
+        self._wait(**retry)

@@ -2,22 +2,22 @@
 
 from typing import Any
 
-import httpx2
 import openai
 
-from fake_model.clients.transport import letting_errors_out, sleep_virtually, with_advice
+from fake_model.clients.transport import Transport, explaining_errors
 
 
 class FakeOpenAI(openai.OpenAI):
-    def request(self, *args: Any, **kwargs: Any) -> Any:
-        with letting_errors_out():
-            return super().request(*args, **kwargs)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.fake: Transport = options["http_client"].fake
 
-    def _make_status_error_from_response(self, response: httpx2.Response) -> Any:
-        return with_advice(super()._make_status_error_from_response(response), response)
+    def request(self, cast_to: Any, options: Any, **kwargs: Any) -> Any:
+        with explaining_errors(self.fake, options.json_data):
+            return super().request(cast_to, options, **kwargs)
 
     def _sleep_for_retry(
         self, *, retries_taken: int, max_retries: int, options: Any, headers: Any, **_: Any
     ) -> None:
         seconds = self._calculate_retry_timeout(max_retries - retries_taken, options, headers)
-        sleep_virtually(self._client, seconds)
+        self.fake.session.sleep(seconds)

@@ -1,8 +1,8 @@
 """The HTTP layer of the in-process clients."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx2
 
@@ -10,11 +10,9 @@ from fake_model.active import active_session
 from fake_model.errors import APIError
 from fake_model.faults import TIMEOUT
 from fake_model.payload import encode, salvage
-from fake_model.routes import ADVICE_HEADER, handle
+from fake_model.routes import ADVICE_HEADER, Response, handle
 from fake_model.script import Script
 from fake_model.session import Exchange, Session
-
-E = TypeVar("E", bound=Exception)
 
 
 class _Escape(BaseException):
@@ -22,6 +20,28 @@ class _Escape(BaseException):
 
     def __init__(self, error: Exception) -> None:
         self.error = error
+
+
+class _Body(httpx2.SyncByteStream, httpx2.AsyncByteStream):
+    """Its pauses pass in virtual time, and one that is longer than the client's patience fails."""
+
+    def __init__(self, response: Response, request: httpx2.Request, session: Session) -> None:
+        self._response, self._request, self._session = response, request, session
+
+    def __iter__(self) -> Iterator[bytes]:
+        pause = self._response.pause
+        patience = self._request.extensions.get("timeout", {}).get("read") or pause
+        for chunk in self._response.chunks:
+            self._session.pass_time(min(pause, patience))
+            if pause > patience:
+                raise httpx2.ReadTimeout("The reply is too slow.", request=self._request)
+            yield chunk
+        if self._response.drops:
+            raise httpx2.RemoteProtocolError("The connection broke.", request=self._request)
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        for chunk in self:
+            yield chunk
 
 
 class Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
@@ -40,13 +60,15 @@ class Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
 
     def _respond(self, request: httpx2.Request, body: bytes) -> httpx2.Response:
         try:
-            response = handle(self.session, request.method, request.url.path, request.headers, body)
+            session = self.session
+            response = handle(session, request.method, request.url.path, request.headers, body)
         except APIError as error:
             kind = httpx2.ReadTimeout if error.type == TIMEOUT else httpx2.RemoteProtocolError
             raise kind(error.message, request=request) from None
         except Exception as error:
             raise _Escape(error) from None
-        return httpx2.Response(response.status, headers=response.headers, content=response.body)
+        stream = _Body(response, request, session)
+        return httpx2.Response(response.status, headers=response.headers, stream=stream)
 
 
 class HttpClient(httpx2.Client):
@@ -77,36 +99,29 @@ def sdk_options(
     }
 
 
-def sleep_virtually(http_client: Any, seconds: float) -> None:
-    http_client.fake.session.sleep(seconds)
-
-
-def with_advice(error: E, response: httpx2.Response) -> E:
-    """Tracebacks show a note below the error, whose own message stays the API's."""
-    if advice := response.headers.get(ADVICE_HEADER):
-        error.add_note(f"How to fix it: {advice}")
-    return error
-
-
 @contextmanager
-def letting_errors_out() -> Iterator[None]:
+def explaining_errors(transport: Transport, body: object) -> Iterator[None]:
+    """Tracebacks show a note below the error, whose own message stays the API's or the SDK's."""
     try:
         yield
     except _Escape as escape:
         raise escape.error from escape.error.__cause__
+    except (TypeError, ValueError) as error:
+        _locate_bad_value(transport, body, error)
+        raise
+    except Exception as error:
+        response = getattr(error, "response", None)
+        if response is not None and (advice := response.headers.get(ADVICE_HEADER)):
+            error.add_note(f"How to fix it: {advice}")
+        raise
 
 
-@contextmanager
-def locating_bad_values(http_client: Any, body: object) -> Iterator[None]:
+def _locate_bad_value(transport: Transport, body: object, error: Exception) -> None:
     """The SDK fails on a value that JSON cannot hold before it sends, and does not say where."""
     try:
-        yield
-    except (TypeError, ValueError) as error:
-        try:
-            encode(body)
-        except APIError as refusal:
-            session = http_client.fake.session
-            session.on_call()
-            session.record(Exchange(salvage(body), None, refusal, session.now))
-            error.add_note(f"In the request, at {refusal.message}")
-        raise
+        encode(body)
+    except APIError as refusal:
+        session = transport.session
+        session.on_call()
+        session.record(Exchange(salvage(body), None, refusal, session.now))
+        error.add_note(f"In the request, at {refusal.message}")

@@ -71,13 +71,12 @@ def check_parameters(request: Json, terms: Terms, *, counting: bool) -> None:
 
 
 def _no_threads(request: Json) -> None:
+    """On this code, the SDK's tool runner drops its thread and sends the whole history."""
     if request.get("thread") is not None:
-        raise invalid(
-            "threads",
-            "thread",
-            "The fake model does not hold threads on the server. Pass thread=False.",
-            "Pass thread=False to tool_runner(...), so that each request has the whole history.",
-        )
+        message = "The fake model does not hold threads on the server."
+        error = invalid("threads", "thread", message, "Send the whole history, with no `thread`.")
+        error.body["error"]["details"] = {"error_code": "thread_unsupported_request"}
+        raise error
 
 
 def _check_stopping(request: Json) -> None:

@@ -29,7 +29,7 @@ from tests.fake_model.builders import (
     user,
 )
 
-PATHS = ["/v1/messages", "/v1/messages/count_tokens", "/v1/responses"]
+PATHS = ["/v1/messages", "/v1/messages/count_tokens", "/v1/responses", "/v1/chat/completions"]
 SCRIPT = Script(
     otherwise(
         think(),
@@ -85,6 +85,30 @@ RESPONSES = {
     "tool_choice": "required",
     "reasoning": {"effort": "low"},
     "max_output_tokens": 500,
+    "stream": True,
+}
+CHAT = {
+    "model": "gpt-5",
+    "messages": [
+        {"role": "system", "content": "Rules"},
+        {"role": "user", "content": [{"type": "text", "text": "Hi"}]},
+        {
+            "role": "assistant",
+            "content": None,
+            "tool_calls": [
+                {"id": "a", "type": "function", "function": {"name": "look", "arguments": "{}"}}
+            ],
+        },
+        {"role": "tool", "tool_call_id": "a", "content": "ok"},
+        {"role": "assistant", "content": "So"},
+    ],
+    "tools": [{"type": "function", "function": {"name": "look", "parameters": {"type": "object"}}}],
+    "tool_choice": {"type": "function", "function": {"name": "look"}},
+    "stop": ["zz"],
+    "n": 1,
+    "max_tokens": 500,
+    "stream": True,
+    "stream_options": {"include_usage": True},
 }
 ODD_VALUES = [
     None,
@@ -157,7 +181,7 @@ def test_any_json_gets_a_reply_or_a_4xx(value):
 
 
 @pytest.mark.parametrize(
-    ("path", "valid"), list(zip(PATHS, [MESSAGES, COUNT, RESPONSES], strict=True))
+    ("path", "valid"), list(zip(PATHS, [MESSAGES, COUNT, RESPONSES, CHAT], strict=True))
 )
 def test_a_damaged_request_gets_a_reply_or_a_4xx(path, valid):
     rng = random.Random(0)

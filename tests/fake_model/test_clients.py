@@ -199,18 +199,11 @@ ADDING = Script(
 
 
 @pytest.mark.parametrize("stream", [False, True])
-def test_the_tool_runner_works_without_threads(stream):
-    params = request(tools=[anthropic.beta_tool(add)], thread=False, stream=stream)
+def test_the_tool_runner_works_on_its_defaults(stream):
+    params = request(tools=[anthropic.beta_tool(add)], stream=stream)
     assert (
         fake_client(ADDING).beta.messages.tool_runner(**params).until_done().content[0].text == "5"
     )
-
-
-def test_the_tool_runner_is_told_to_turn_threads_off():
-    with pytest.raises(anthropic.BadRequestError, match="thread=False"):
-        fake_client(ADDING).beta.messages.tool_runner(
-            **request(tools=[anthropic.beta_tool(add)])
-        ).until_done()
 
 
 def test_the_async_client_creates_streams_counts_and_runs_tools():
@@ -225,7 +218,7 @@ def test_the_async_client_creates_streams_counts_and_runs_tools():
             assert (await stream.get_final_message()).to_dict() == plain.to_dict()
         count = await client.messages.count_tokens(model=plain.model, messages=[user("Hello")])
         assert count.input_tokens == plain.usage.input_tokens
-        runner = client.beta.messages.tool_runner(**request(tools=[add]), thread=False)
+        runner = client.beta.messages.tool_runner(**request(tools=[add]))
         return (await runner.until_done()).content[0].text
 
     session = Session(Script(at_first(1, rate_limit(600)), *ADDING.cues))

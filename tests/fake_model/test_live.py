@@ -12,6 +12,7 @@ from fake_model import (
     drop_connection,
     fake_client,
     fake_model,
+    fresh_stage,
     go_live,
     go_offline,
     on_question,
@@ -50,8 +51,8 @@ def remote(server, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
     monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
     server.session.exchanges.clear()
-    yield server.session
-    go_offline()
+    with fresh_stage():
+        yield server.session
 
 
 def who_answers():
@@ -138,3 +139,12 @@ def test_the_key_reaches_no_output_log_or_error_even_if_the_server_repeats_it(ca
     shown = traceback.TracebackException.from_exception(error, capture_locals=True).format()
     assert (error.message, error.__context__) == ("[key] is not a valid key", None)
     assert KEY not in f"{capsys.readouterr()} {caplog.text} {vars(error)} {list(shown)}"
+
+
+def test_a_fresh_stage_is_offline_on_the_default_script_and_leaves_no_trace():
+    go_live()
+    with use(LOCAL) as outer:
+        with fresh_stage() as stage:
+            assert fake_model(HELLO)["content"][0]["text"].startswith("Hello!")
+            assert (len(stage.session.exchanges), outer.exchanges) == (1, [])
+        assert who_answers() == "remote"

@@ -1,18 +1,23 @@
 """The loopback server and its command."""
 
+import gc
 import http.client
 import json
 import re
 import socket
 import subprocess
 import sys
+import time
+import tracemalloc
 from contextlib import closing
 
 import anthropic
+import httpx2
 import pytest
 
 from fake_model import (
     Script,
+    Session,
     asgi,
     call,
     cli,
@@ -23,6 +28,8 @@ from fake_model import (
     rate_limit,
     say,
     serve,
+    slow_stream,
+    stream_drop,
     stream_error,
     think,
     timeout,
@@ -39,6 +46,9 @@ SCRIPT = Script(
     on_question("drop", drop_connection()),
     on_question("stall", timeout()),
     on_question("break", say("Once upon a time"), stream_error()),
+    on_question("snap", say("Once upon a time"), stream_drop()),
+    on_question("slow", say("Hi."), slow_stream(0.01)),
+    on_question("crawl", say("Hi."), slow_stream(600)),
     on_question("bug", lambda seen: 1 / 0),
 )
 
@@ -79,7 +89,7 @@ def test_the_tool_runner_works_over_http(client):
         """Look around."""
         return "a tree"
 
-    runner = client.beta.messages.tool_runner(**request(tools=[look]), thread=False)
+    runner = client.beta.messages.tool_runner(**request(tools=[look]))
     assert runner.until_done().content[0].text == "a tree"
 
 
@@ -103,13 +113,56 @@ def test_faults_arrive_as_the_sdks_own_errors(client, caplog):
     with pytest.raises(anthropic.RateLimitError) as caught:
         client.messages.create(**request(user("limit")))
     assert caught.value.response.headers["retry-after"] == "7"
-    with pytest.raises(anthropic.APIConnectionError, match="closed connection"):
+    with pytest.raises(anthropic.APIConnectionError, match=r"Connection error|without sending"):
         client.messages.create(**request(user("drop")))
     with pytest.raises(anthropic.APITimeoutError):
         client.messages.create(**request(user("stall")), timeout=0.05)
     with pytest.raises(anthropic.APIStatusError, match="overloaded_error"):
         list(client.messages.create(**request(user("break")), stream=True))
     assert not caplog.records
+
+
+def test_a_dropped_connection_sends_not_even_a_status(server):
+    with pytest.raises(http.client.RemoteDisconnected):
+        post(server.url, json.dumps(request(user("drop"))))
+
+
+def test_a_dropped_stream_breaks_after_its_first_events(client, caplog):
+    events = []
+    with pytest.raises((httpx2.RemoteProtocolError, anthropic.APIConnectionError)):
+        events.extend(client.messages.create(**request(user("snap")), stream=True))
+    assert (events[0].type, caplog.records) == ("message_start", [])
+
+
+def test_a_slow_stream_arrives_event_by_event(client):
+    started = time.monotonic()
+    events = list(client.messages.create(**request(user("slow")), stream=True))
+    assert time.monotonic() - started >= 0.01 * len(events)
+    with pytest.raises((httpx2.ReadTimeout, anthropic.APITimeoutError)):
+        list(client.messages.create(**request(user("crawl")), stream=True, timeout=0.05))
+
+
+def test_a_base_url_may_lack_the_version(server):
+    assert post(server.url, json.dumps(request()), "/messages")[0] == 200
+
+
+def test_what_the_server_keeps_is_bounded():
+    big = json.dumps(request(user("a" * 1_000_000), surprise=1))
+    with serve(Session(SCRIPT, keep_bytes=2_500_000)) as server:
+        tracemalloc.start()
+        try:
+            statuses = {post(server.url, big)[0] for _ in range(30)}
+            gc.collect()
+            held, _ = tracemalloc.get_traced_memory()
+        finally:
+            tracemalloc.stop()
+    assert (statuses, held < 15_000_000) == ({400}, True)
+    assert [bool(each) for each in server.session.requests] == [False] * 28 + [True] * 2
+    assert {each.error.rule for each in server.session.exchanges} == {"R11"}
+
+
+def test_a_server_has_a_bound_unless_it_is_given_a_session(server):
+    assert server.session.keep_bytes <= MAX_BYTES
 
 
 def test_a_patient_client_gets_a_504_for_a_timeout(client, monkeypatch):

@@ -62,6 +62,36 @@ def test_a_tool_loop_runs_on_the_same_script():
     assert create(ADDING, with_outputs(first)).output_text == "3 and 7"
 
 
+def test_a_request_may_continue_a_stored_response_or_refer_to_its_items():
+    session = Session(ADDING)
+    first = create(session)
+    outputs = with_outputs(first)[-2:]
+    references = [{"type": "item_reference", "id": item.id} for item in first.output]
+    create(session, with_outputs(first))
+    create(session, outputs, previous_response_id=first.id)
+    create(session, [QUESTION, *references, *outputs])
+    assert session.requests[1] == session.requests[2] == session.requests[3]
+    with pytest.raises(openai.BadRequestError, match="No tool output found"):
+        create(session, outputs[:1], previous_response_id=first.id)
+
+
+def test_a_response_that_was_not_stored_cannot_be_continued():
+    session = Session(Script())
+    with pytest.raises(openai.BadRequestError, match="was found"):
+        create(session, previous_response_id=create(session, store=False).id)
+
+
+def test_a_stream_is_made_of_the_sdks_own_events_and_adds_up_to_the_response():
+    whole, events = create(ADDING), list(create(ADDING, stream=True))
+    assert events[-1].response == whole
+    assert [event.sequence_number for event in events] == list(range(len(events)))
+    deltas = "".join(event.delta for event in events if event.type.endswith(".delta"))
+    assert deltas == 'HmAdding.{"a":1,"b":2}{"a":3,"b":4}'
+    params = {"model": "gpt-5", "input": "Add.", "tools": [function("add")]}
+    with fake_openai_client(ADDING).responses.stream(**params) as stream:
+        assert stream.get_final_response().output_text == "Adding."
+
+
 def test_a_required_call_turns_the_answer_into_final_answer():
     first = create(ADDING, tool_choice="required")
     (last,) = create(ADDING, with_outputs(first), tool_choice="required").output
@@ -111,8 +141,9 @@ def test_an_output_may_come_after_other_items():
         ({"input": [QUESTION, CALL, {**OUTPUT, "output": {"a": 1}}]}, "R9", "input.2.output"),
         ({"input": [QUESTION, {**CALL, "arguments": {}}, OUTPUT]}, None, "input.1.arguments"),
         ({"tools": [{"type": "function", "function": {}}]}, None, "tools.0.name"),
-        ({"stream": True}, "unsupported", "does not support"),
-        ({"previous_response_id": "resp_1"}, "unsupported", "does not support"),
+        ({"conversation": "conv_1"}, "unsupported", "does not support"),
+        ({"previous_response_id": "resp_1"}, "stored", "resp_1"),
+        ({"input": [{"type": "item_reference", "id": "rs_1"}]}, "stored", "rs_1"),
     ],
 )
 def test_a_bad_request_is_refused_and_recorded(params, rule, message):

@@ -1,12 +1,15 @@
 """A Responses request as a Messages request."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from fake_model.dialects import openai_parts as parts
+from fake_model.dialects.responses_reply import output_items, response_id
 from fake_model.errors import APIError, invalid
-from fake_model.models import OPENAI_MODEL
-from fake_model.payload import decode
+from fake_model.payload import copy_of
 from fake_model.rules.fields import Fields, check_kind, type_of
-from fake_model.shapes import Block, Json, Message, text_of
+from fake_model.session import Exchange
+from fake_model.shapes import Block, Json, Message, Reply, text_of
 
 _IGNORED = (
     "access_programs background background_options context_management image include "
@@ -14,7 +17,7 @@ _IGNORED = (
     "prompt_cache_retention safety_identifier service_tier storage_routing store stream_options "
     "temperature text top_logprobs top_p truncation user"
 )
-_UNSUPPORTED = ("stream", "previous_response_id", "conversation", "prompt")
+_UNSUPPORTED = ("conversation", "prompt")
 _REQUEST = Fields(
     {"model": str, "input": object},
     {
@@ -24,14 +27,19 @@ _REQUEST = Fields(
         "parallel_tool_calls": bool,
         "reasoning": dict,
         "max_output_tokens": int,
+        "previous_response_id": str,
+        "stream": bool,
         **dict.fromkeys([*_IGNORED.split(), *_UNSUPPORTED], object),
     },
 )
-_REASONING = Fields(
-    {}, {"effort": ("none", "minimal", "low", "medium", "high", "xhigh", "max")}, open=True
-)
-_FUNCTION = Fields(
-    {"type": ("function",), "name": str}, {"description": str, "parameters": dict}, open=True
+_REASONING = Fields({}, {"effort": parts.EFFORTS}, open=True)
+_HOSTED_TOOLS = (
+    "web_search",
+    "web_search_preview",
+    "file_search",
+    "code_interpreter",
+    "image_generation",
+    "mcp",
 )
 _ITEMS = {
     "message": Fields(
@@ -41,36 +49,74 @@ _ITEMS = {
     "function_call_output": Fields({"call_id": str, "output": object}, open=True),
     "reasoning": Fields({"summary": list}, open=True),
 }
-_TEXT_FIELDS = {"input_text": "text", "output_text": "text", "refusal": "refusal"}
-_CHOICES = {"auto": "auto", "required": "any", "none": "none"}
+_PARTS = {
+    "input_text": "text",
+    "output_text": "text",
+    "refusal": "refusal",
+    "input_image": None,
+    "input_file": None,
+}
 
 
-def to_messages_request(body: Json) -> Json:
+def translate(body: Json, earlier: Sequence[Exchange]) -> Json:
     """Reasoning items are left out. System and developer messages join the instructions."""
-    for name in _UNSUPPORTED:
-        if body.get(name):
-            message = "The fake model does not support this in the Responses API."
-            raise invalid("unsupported", name, message, f"Send the whole input, without `{name}`.")
+    parts.refuse_unsupported(body, _UNSUPPORTED)
     _REQUEST.check(body, "")
     reasoning = body.get("reasoning") or {}
     _REASONING.check(reasoning, "reasoning")
-    items = _items(body["input"])
-    limit = body.get("max_output_tokens")
-    request = {
-        "model": body["model"],
-        "max_tokens": OPENAI_MODEL.max_output if limit is None else limit,
-        "messages": _messages(items),
-        "tools": [_tool(tool, f"tools.{at}") for at, tool in enumerate(body.get("tools") or [])],
-        "tool_choice": _tool_choice(body),
-    }
-    if system := _system(body, items):
-        request["system"] = system
+    history, last_output = _continued(body.get("previous_response_id"), earlier)
+    items = _items(last_output, earlier) + _items(body["input"], earlier)
+    system = [body.get("instructions") or ""] + [
+        text_of(item["content"])
+        for item in items
+        if item["type"] == "message" and item["role"] in ("system", "developer")
+    ]
+    messages = history + _messages(items)
+    request = parts.messages_request(body, system, messages, body.get("max_output_tokens"))
+    request["tools"] = [
+        parts.tool_definition(tool, f"tools.{at}")
+        for at, tool in enumerate(body.get("tools") or [])
+        if type_of(tool, ("function", *_HOSTED_TOOLS), f"tools.{at}") == "function"
+    ]
+    if isinstance(choice := body.get("tool_choice"), dict):
+        type_of(choice, ("function",), "tool_choice")
+    request["tool_choice"] = parts.tool_choice(choice, body.get("parallel_tool_calls"))
     if reasoning.get("effort") == "none":
         request["thinking"] = {"type": "disabled"}
     return request
 
 
-def _items(input: Any) -> list[Json]:
+def _stored(earlier: Sequence[Exchange]) -> Iterator[tuple[Json, Reply]]:
+    """The requests and replies that OpenAI would have kept, latest first."""
+    for each in reversed(list(earlier)):
+        if each.reply and each.original and each.original.get("store") is not False:
+            yield each.request, each.reply
+
+
+def _continued(wanted: str | None, earlier: Sequence[Exchange]) -> tuple[list[Message], list[Json]]:
+    """The conversation before the response that a request continues, and that one's output."""
+    if not wanted:
+        return [], []
+    for request, reply in _stored(earlier):
+        if response_id(reply) == wanted:
+            return copy_of(request["messages"]), output_items(reply)
+    raise _not_stored("previous_response_id", wanted)
+
+
+def _referred_to(wanted: Any, earlier: Sequence[Exchange], path: str) -> Json:
+    for _, reply in _stored(earlier):
+        for item in output_items(reply):
+            if item["id"] == wanted:
+                return item
+    raise _not_stored(path, wanted)
+
+
+def _not_stored(path: str, wanted: Any) -> APIError:
+    advice = "Refer only to a recent response that was stored, or send the whole conversation."
+    return invalid("stored", path, f"Nothing with the id {wanted!r:.100} was found.", advice)
+
+
+def _items(input: Any, earlier: Sequence[Exchange]) -> list[Json]:
     """The items, checked, each with a `type` and with its text as blocks."""
     if isinstance(input, str):
         input = [{"role": "user", "content": input}]
@@ -79,41 +125,15 @@ def _items(input: Any) -> list[Json]:
     for index, sent in enumerate(input):
         path = f"input.{index}"
         check_kind(sent, dict, path)
+        if sent.get("type") == "item_reference":
+            sent = _referred_to(sent.get("id"), earlier, path)
         item = {**sent, "type": sent.get("type") or "message"}
         kind = type_of(item, _ITEMS, path)
         _ITEMS[kind].check(item, path)
         if name := {"message": "content", "function_call_output": "output"}.get(kind):
-            item[name] = _blocks(item[name], f"{path}.{name}")
+            item[name] = parts.text_blocks(item[name], _PARTS, f"{path}.{name}")
         items.append(item)
     return items
-
-
-def _blocks(content: Any, path: str) -> list[Block]:
-    if isinstance(content, str):
-        texts = [content]
-    elif isinstance(content, list):
-        texts = [_part_text(part, f"{path}.{at}") for at, part in enumerate(content)]
-    else:
-        message = "Input should be a valid string or a list of content parts"
-        raise invalid("R9", path, message, "Send a string, for example json.dumps(data).")
-    return [{"type": "text", "text": text} for text in texts if text.strip()]
-
-
-def _part_text(part: Any, path: str) -> str:
-    kind = type_of(part, [*_TEXT_FIELDS, "input_image", "input_file"], path)
-    if kind not in _TEXT_FIELDS:
-        return f"[{kind}]"
-    Fields({_TEXT_FIELDS[kind]: str}, open=True).check(part, path)
-    return str(part[_TEXT_FIELDS[kind]])
-
-
-def _system(body: Json, items: list[Json]) -> str:
-    texts = [
-        text_of(item["content"])
-        for item in items
-        if item["type"] == "message" and item["role"] in ("system", "developer")
-    ]
-    return "\n\n".join(filter(None, [body.get("instructions"), *texts]))
 
 
 def _messages(items: list[Json]) -> list[Message]:
@@ -124,25 +144,15 @@ def _messages(items: list[Json]) -> list[Message]:
     for item in items:
         role = item["role"] if item["type"] == "message" else None
         if item["type"] == "function_call":
-            _add_to_assistant_turn(messages, [_tool_use(item)])
+            parts.add_to_turn(messages, "assistant", [parts.tool_use(item["call_id"], item)])
             results.append(outputs[item["call_id"]])
         elif role == "assistant":
-            _add_to_assistant_turn(messages, item["content"])
+            parts.add_to_turn(messages, "assistant", item["content"])
         elif role == "user" or item["type"] == "function_call_output":
             turns = [results, item["content"] if role else []]
             messages += [{"role": "user", "content": content} for content in turns if content]
             results = []
-    if messages and messages[-1]["role"] == "assistant":
-        last = messages[-1]["content"][-1]
-        last["text"] = last["text"].rstrip()
     return messages
-
-
-def _add_to_assistant_turn(messages: list[Message], blocks: list[Block]) -> None:
-    if messages and messages[-1]["role"] == "assistant":
-        messages[-1]["content"] += blocks
-    elif blocks:
-        messages.append({"role": "assistant", "content": blocks})
 
 
 def _outputs_by_call(items: list[Json]) -> dict[str, Block]:
@@ -169,34 +179,3 @@ def _outputs_by_call(items: list[Json]) -> dict[str, Block]:
         advice = "Answer every `function_call` with a `function_call_output`."
         raise invalid("R1", f"input.{index}", message, advice)
     return outputs
-
-
-def _tool_use(item: Json) -> Block:
-    try:
-        arguments = decode(item["arguments"].encode())
-    except APIError:  # To OpenAI the arguments are just a string, which a model may have garbled.
-        arguments = {}
-    return {"type": "tool_use", "id": item["call_id"], "name": item["name"], "input": arguments}
-
-
-def _tool(tool: Any, path: str) -> Json:
-    _FUNCTION.check(tool, path)
-    return {
-        "name": tool["name"],
-        "description": tool.get("description") or "",
-        "input_schema": tool.get("parameters") or {"type": "object"},
-    }
-
-
-def _tool_choice(body: Json) -> Json:
-    sent = body.get("tool_choice") or "auto"
-    choice: Json
-    if isinstance(sent, dict):
-        _FUNCTION.check(sent, "tool_choice")
-        choice = {"type": "tool", "name": sent["name"]}
-    else:
-        check_kind(sent, tuple(_CHOICES), "tool_choice")
-        choice = {"type": _CHOICES[sent]}
-    if body.get("parallel_tool_calls") is False and sent != "none":
-        choice["disable_parallel_tool_use"] = True
-    return choice

@@ -65,3 +65,9 @@ ALWAYS_EQUAL = Mistake(
     "Your code gave back an object that claims to equal anything.",
     "That would satisfy a comparison, but no caller could use it. Return the real value.",
 )
+TASK_LEFT_RUNNING = Mistake(
+    "task_left_running",
+    "Your code returned while a task that it started was still running.",
+    "That task can go on to change things, and nobody will hear how it ended. Await each task, or "
+    "cancel it.",
+)

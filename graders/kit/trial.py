@@ -2,23 +2,28 @@
 
 import random
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, ExitStack
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from fake_model import APIError, Script, Session, use
 from graders.kit.equality import holds_always_equal
 from graders.kit.failure import Failure, Mistake
 from graders.kit.messages import first_difference, is_message
-from graders.kit.mistakes import ALWAYS_EQUAL, INPUT_CHANGED, NOT_MESSAGES
+from graders.kit.mistakes import ALWAYS_EQUAL, INPUT_CHANGED, NOT_MESSAGES, TASK_LEFT_RUNNING
 from graders.kit.wording import brief, contrast, count, spell_call
+
+if TYPE_CHECKING:
+    from graders.kit.event_loop import TrialLoop
 
 Answer = Callable[..., Any]
 """The function or class that the student wrote."""
 
 _Error = TypeVar("_Error", bound=BaseException)
+_Value = TypeVar("_Value")
 
 
 class Failed(BaseException):
@@ -95,8 +100,21 @@ class Trial:
         folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         return Path(self.cleanup.enter_context(folder))
 
+    @cached_property
+    def loop(self) -> "TrialLoop":
+        """The loop that async answers run on. `loop.time()` is virtual, and starts at 0."""
+        from graders.kit.event_loop import TrialLoop  # most checks need no asyncio
+
+        loop = TrialLoop()
+        self.cleanup.callback(loop.finish)
+        return loop
+
+    def hold(self, manager: AbstractAsyncContextManager[_Value], real_time: bool = False) -> _Value:
+        """`async with`, for the rest of the trial. Another process needs `real_time`."""
+        return self.loop.hold(manager, real_time)
+
     def call(self, answer: Answer, /, *args: Any, **kwargs: Any) -> Any:
-        """Call the student's code. A failure quotes the latest call."""
+        """Call the student's code, and await it if need be. A failure quotes the latest call."""
         return self.attempt(answer, *args, **kwargs).result()
 
     def attempt(self, answer: Answer, /, *args: Any, **kwargs: Any) -> Outcome:
@@ -104,13 +122,21 @@ class Trial:
         self._called = spell_call(getattr(answer, "__name__", "answer"), args, kwargs)
         self.last_called, self.last_outcome = answer, None
         try:
-            self.last_outcome = Outcome(returned=answer(*args, **kwargs))
+            self.last_outcome = Outcome(returned=self._awaited(answer(*args, **kwargs)))
         except NotImplementedError:
             raise
         except Exception as error:
             self.last_outcome = Outcome(error=error)
         self._refuse_always_equal(self.last_outcome.returned)
         return self.last_outcome
+
+    def _awaited(self, returned: Any) -> Any:
+        if not isinstance(returned, Coroutine):
+            return returned
+        returned = self.loop.wait(returned)
+        if strays := self.loop.strays():
+            self.fail(TASK_LEFT_RUNNING, "no task left", f"still running: {', '.join(strays)}")
+        return returned
 
     def call_untouched(self, answer: Answer, /, *args: Any, **kwargs: Any) -> Any:
         """Like `call`, on copies of any lists and dicts, which must come through unchanged."""

@@ -1,0 +1,120 @@
+"""An event loop for one trial. Its clock jumps over every wait, so no check sleeps."""
+
+import asyncio
+import contextvars
+import selectors
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from contextlib import AbstractAsyncContextManager
+from typing import Any, TypeVar
+
+_Value = TypeVar("_Value")
+_POLL_SECONDS = 0.05  # a thread can be stopped only between two waits
+
+
+class _Clock(selectors.DefaultSelector):
+    """Time is real only while something outside the loop is at work: a thread or a process."""
+
+    now = 0.0
+    outside = 0
+
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        if timeout is not None and not self.outside:
+            ready = super().select(0)
+            self.now += 0 if ready else timeout
+            return ready
+        started = time.monotonic()
+        ready = super().select(_POLL_SECONDS if timeout is None else min(timeout, _POLL_SECONDS))
+        self.now += time.monotonic() - started
+        return ready
+
+
+class TrialLoop(asyncio.SelectorEventLoop):
+    def __init__(self) -> None:
+        self._clock = _Clock()
+        super().__init__(self._clock)
+        self._held: list[tuple[asyncio.Event, asyncio.Task[None]]] = []
+        self._ours: set[asyncio.Task[Any]] = set()
+
+    def time(self) -> float:
+        return self._clock.now
+
+    def run_in_executor(  # type: ignore[override]
+        self, executor: Any, func: Callable[..., _Value], *args: Any
+    ) -> asyncio.Future[_Value]:
+        job = super().run_in_executor(executor, func, *args)
+        self._real_time_until(job)
+        return job
+
+    def wait(self, awaitable: Awaitable[_Value]) -> _Value:
+        """Run it to its end, on another thread, since Jupyter's loop is running on this one."""
+        outcome: Future[_Value] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(self.run_until_complete(awaitable))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        thread = threading.Thread(target=contextvars.copy_context().run, args=[run], daemon=True)
+        thread.start()
+        while thread.is_alive():
+            thread.join(_POLL_SECONDS)
+        return outcome.result()
+
+    def hold(self, manager: AbstractAsyncContextManager[_Value], real_time: bool) -> _Value:
+        """Enter it in a task of its own, which leaves it when the loop finishes."""
+        entered: asyncio.Future[_Value] = self.create_future()
+        released = asyncio.Event()
+
+        async def keep() -> None:
+            async with manager as value:
+                entered.set_result(value)
+                await released.wait()
+
+        keeper = self.create_task(keep())
+        if real_time:
+            self._real_time_until(keeper)
+        self._held.append((released, keeper))
+        either: list[asyncio.Future[Any]] = [entered, keeper]
+        self.wait(asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED))
+        if keeper.done():
+            keeper.result()
+        self._ours |= asyncio.all_tasks(self)
+        return entered.result()
+
+    def strays(self) -> list[str]:
+        """The names of the tasks that are still running, were not cancelled and are not held."""
+        running = asyncio.all_tasks(self) - self._ours
+        return sorted(
+            getattr(task.get_coro(), "__name__", "a task")
+            for task in running
+            if not task.cancelling()
+        )
+
+    def finish(self) -> None:
+        """Leave what is held, cancel the rest and close. A loop that is stuck is abandoned."""
+        if not self.is_running():
+            self.wait(self._wind_down())
+            self.close()
+
+    async def _wind_down(self, grace_seconds: float = 5) -> None:
+        for released, keeper in reversed(self._held):
+            released.set()
+            await asyncio.wait([keeper], timeout=grace_seconds)
+        if rest := asyncio.all_tasks() - {asyncio.current_task()}:
+            for task in rest:
+                task.cancel()
+            await asyncio.wait(rest, timeout=grace_seconds)
+
+    def _real_time_until(self, work: asyncio.Future[Any]) -> None:
+        def over(_: object) -> None:
+            self._clock.outside -= 1
+
+        self._clock.outside += 1
+        work.add_done_callback(over)
+
+    def default_exception_handler(self, context: dict[str, Any]) -> None:
+        """Stay quiet: a line on stderr after the check would cost the cell its marks."""

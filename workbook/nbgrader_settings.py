@@ -1,17 +1,13 @@
 """The nbgrader settings that every course of these lessons needs."""
 
-from nbgrader.converters import GenerateAssignment
-from nbgrader.preprocessors import ClearSolutions
 from traitlets.config import Config
 
-from workbook.authoring.starters import ClearSolutionsKeepStarters
+from workbook.authoring.settings import configure_stock
+from workbook.classroom.doors import open_doors
 
 
-def configure(c: Config) -> None:
-    c.CourseDirectory.source_directory = "solutions"
-    c.CourseDirectory.release_directory = "lessons"
-    c.GenerateAssignment.preprocessors = [
-        ClearSolutionsKeepStarters if step is ClearSolutions else step
-        for step in GenerateAssignment.preprocessors.default()
-    ]
-    c.ExportApp.plugin_class = "workbook.classroom.tables.HonestExport"
+def configure(c: Config, *, stock: bool = False) -> None:
+    """Lead nbgrader's commands and buttons into the workbook's pipeline, unless `stock`."""
+    configure_stock(c)
+    if not stock:
+        open_doors(c)

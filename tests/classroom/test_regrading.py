@@ -7,7 +7,6 @@ import time
 from contextlib import closing
 
 import psutil
-import pytest
 from filelock import FileLock
 
 from tests.classroom.commands import gradebook, nbgrader, workbook
@@ -74,12 +73,11 @@ def test_a_regrade_replaces_scores_and_keeps_marks(course):
     assert (broke["status"], broke["score"]) == ("graded", "3.0")
 
 
-def test_the_export_keeps_no_old_score_after_stock_nbgrader_fails(course):
+def test_the_export_keeps_no_old_score_for_work_that_can_no_longer_be_read(course):
     solved(course).hand_in("ada")
     grade(course)
     put(course, "ada", b"", lesson=QUIZ)
-    with pytest.raises(SystemExit):
-        nbgrader(course, "autograde", QUIZ, "--force")
+    nbgrader(course, "autograde", QUIZ, "--force")
     nbgrader(course, "export", "--assignment", QUIZ)
     ada = rows_of(course / "grades.csv")["ada"]
     assert (ada["status"], ada["score"]) == ("could not be graded", "")

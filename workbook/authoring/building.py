@@ -13,8 +13,8 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from graders.notebooks.catalog import lesson_notebooks, match_lesson
+from workbook.authoring.settings import configure_stock
 from workbook.errors import WorkbookError
-from workbook.nbgrader_settings import configure
 
 LITTER = (".ipynb_checkpoints", "__pycache__", ".DS_Store", ".ruff_cache")
 
@@ -37,7 +37,7 @@ def generate(root: Path, name: str, scratch: Path) -> Config:
     source = Path("solutions", name)
     shutil.copytree(root / source, scratch / source, ignore=shutil.ignore_patterns(*LITTER))
     config = Config()
-    configure(config)
+    configure_stock(config)
     config.CourseDirectory.update(root=str(scratch), course_id="scratch", assignment_id=name)
     run_converter(GenerateAssignment, config)
     return config

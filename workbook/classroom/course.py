@@ -1,33 +1,58 @@
 """An nbgrader course, as its own `nbgrader_config.py` describes it."""
 
+import copy
 import glob
 import logging
+import os
 import re
+import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any
 
+from filelock import FileLock, Timeout
 from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
+from nbgrader.converters import Autograde
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import parse_utc
+from sqlalchemy import text
 from sqlalchemy.exc import DatabaseError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
-from workbook.authoring.script_path import scripts_on_path
-from workbook.classroom.finding import CONFIG_FILE
+from graders.notebooks.cells import tidy
+from workbook.classroom.finding import CONFIG_FILE, course_lessons
+from workbook.classroom.records.safekeeping import (
+    escaped,
+    file_of,
+    gradebook_fault,
+    guard_gradebooks,
+    unusable,
+)
+from workbook.classroom.settings import Workbook
 from workbook.errors import WorkbookError
+from workbook.submissions.rebuilding import Note
+
+
+@dataclass(frozen=True)
+class Work:
+    folder: Path
+    notes: list[Note] = field(default_factory=list)
 
 
 class Course:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, log: logging.Logger | None = None) -> None:
         self.config = config
-        self.log = logging.Logger("nbgrader", logging.ERROR)
-        self.log.addHandler(logging.StreamHandler())
+        self.log = log or _warnings_only()
+        self.settings = Workbook.of(config)
         self.directory = CourseDirectory(config=config, log=self.log)
         self.root = Path(self.directory.root)
+        self.directory.db_url = escaped(self.directory.db_url, self.root)
+        self.autograde = Autograde(coursedir=self.directory, config=config, log=self.log)
+        """It holds nbgrader's `Autograde` settings, and is never started."""
 
     @classmethod
     def load(cls, root: Path) -> "Course":
@@ -44,43 +69,86 @@ class Course:
                     raise WorkbookError(f"{folder / CONFIG_FILE} failed: {error!r}") from error
         return cls(config)
 
+    @classmethod
+    def behind(cls, door: Any) -> "Course":
+        """The course on which one of nbgrader's commands or converters is about to act."""
+        config = copy.deepcopy(door.config)
+        for name in door.coursedir.trait_names(config=True):
+            config.CourseDirectory[name] = getattr(door.coursedir, name)
+        return cls(config, door.log)
+
+    @property
+    def sets_permissions(self) -> bool:
+        sections = (self.config.get(name, {}) for name in ("Autograde", "BaseConverter"))
+        return any("permissions" in section for section in sections)
+
+    def lessons(self) -> list[str]:
+        """The assignments that are one notebook, named as its folder. Others are nbgrader's."""
+        folders = (self.directory.source_directory, self.directory.release_directory)
+        return course_lessons(self.root) if folders == ("solutions", "lessons") else []
+
     def submitted(self, student: str, lesson: str) -> Path:
-        return Path(self.directory.format_path(self.directory.submitted_directory, student, lesson))
+        return self._path(self.directory.submitted_directory, student, lesson)
 
     def autograded(self, student: str, lesson: str) -> Path:
-        step = self.directory.autograded_directory
-        return Path(self.directory.format_path(step, student, lesson))
+        return self._path(self.directory.autograded_directory, student, lesson)
 
-    def students_with_work(self, lesson: str) -> list[str]:
+    def feedback(self, student: str, lesson: str) -> Path:
+        return self._path(self.directory.feedback_directory, student, lesson)
+
+    def attempts(self, student: str, lesson: str) -> Path:
+        """Holds a numbered folder for each grading that a later one has replaced."""
+        return self._path("attempts", student, lesson)
+
+    def work(self, lesson: str) -> dict[str, Work]:
+        """What is handed in now, by student."""
         marker = "\0"
         before, _, after = str(self.submitted(marker, lesson)).partition(marker)
         pattern = re.compile(f"{re.escape(before)}(.*){re.escape(after)}", re.S)
-        folders = glob.glob(glob.escape(before) + self.directory.student_id + glob.escape(after))
-        found = {match[1] for folder in folders if (match := pattern.fullmatch(folder))}
-        return sorted(found - set(self.directory.student_id_exclude.split(",")))
+        folders = sorted(glob.glob(f"{glob.escape(before)}*{glob.escape(after)}"))
+        return {
+            tidy(match[1]): Work(Path(folder))
+            for folder in folders
+            if (match := pattern.fullmatch(folder)) and os.path.lexists(folder)
+        }
 
-    def timestamp(self, student: str, lesson: str) -> datetime | None:
-        """When nbgrader's exchange got the work. Raises `ValueError` if the record is damaged."""
-        path = self.submitted(student, lesson) / "timestamp.txt"
-        text = path.read_text(encoding="utf-8-sig").strip() if path.is_file() else ""
-        moment: datetime | None = parse_utc(text) if text else None
-        return moment
+    def selects(self, student: str) -> bool:
+        """Whether nbgrader's `--student` and `student_id_exclude` let a command act on them."""
+        wanted = self.directory.student_id or "*"
+        is_wanted = student == wanted or fnmatchcase(student, wanted)
+        return is_wanted and student not in self.directory.student_id_exclude.split(",")
 
     @contextmanager
     def gradebook(self) -> Iterator[Gradebook]:
+        """For reading. A lost or damaged gradebook is refused."""
+        guard_gradebooks()
+        path = file_of(self.directory.db_url)
         try:
-            with scripts_on_path():
-                gradebook = Gradebook(self.directory.db_url, self.directory.course_id)
-            with gradebook:
+            with Gradebook(self.directory.db_url, self.directory.course_id) as gradebook:
+                if path and gradebook.db.execute(text("PRAGMA quick_check(1)")).scalar() != "ok":
+                    raise unusable(path, "is damaged")
                 yield gradebook
-        except DatabaseError as error:
-            if is_locked(error):
-                raise WorkbookError(
-                    "The gradebook is locked by another program. Close that, and run this "
-                    "command again: it goes on where it stopped."
-                ) from error
-            raise WorkbookError(f"The gradebook cannot be used: {error.orig}.") from error
+        except (DatabaseError, sqlite3.DatabaseError) as error:
+            raise gradebook_fault(error, self.directory.db_url) from error
+
+    @contextmanager
+    def writing(self) -> Iterator[Gradebook]:
+        """The gradebook for one command at a time. It is backed up first, and committed last."""
+        try:
+            with FileLock(self.root / ".grading.lock", blocking=False), self.gradebook() as book:
+                yield book
+                book.db.commit()
+        except Timeout as error:
+            raise WorkbookError(
+                "Another `workbook grade`, or some other command, is writing to this course."
+            ) from error
+
+    def _path(self, step: str, student: str, lesson: str) -> Path:
+        return Path(self.directory.format_path(step, student, lesson))
 
 
-def is_locked(error: DatabaseError) -> bool:
-    return "is locked" in str(error.orig)
+def _warnings_only() -> logging.Logger:
+    log = logging.Logger("nbgrader", logging.WARNING)
+    log.addHandler(handler := logging.StreamHandler())
+    handler.setFormatter(logging.Formatter("%(levelname)s: %(message)s"))
+    return log

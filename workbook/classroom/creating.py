@@ -1,6 +1,5 @@
 """Makes a ready nbgrader course from the packaged lessons."""
 
-import copy
 import os
 import re
 import shutil
@@ -8,13 +7,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from nbgrader.converters import GenerateAssignment
-
 from graders.notebooks.catalog import Lesson
-from workbook.authoring.building import LITTER, run_converter
-from workbook.authoring.script_path import scripts_on_path
+from workbook.authoring.building import LITTER
 from workbook.classroom.course import Course
 from workbook.classroom.finding import CONFIG_FILE
+from workbook.classroom.generating import generate_lesson
+from workbook.classroom.records.safekeeping import sqlite_url
 from workbook.errors import WorkbookError
 
 _CONFIG = '''\
@@ -53,20 +51,12 @@ def create_course(target: Path, lessons: Sequence[Lesson], *, show_solutions: bo
         (draft / "submitted").mkdir()
         (draft / "exchange").mkdir()
         course = Course.load(draft)
-        course.config.CourseDirectory.db_url = f"sqlite:///{draft / 'gradebook.db'}"
+        course.directory.db_url = sqlite_url(draft / "gradebook.db")
         for lesson in lessons:
             _copy_source(lesson, draft / "solutions" / lesson.name, show_solutions)
-            _generate(course, lesson.name)
+            generate_lesson(course, lesson.name)
         for part in parts:
             (draft / part).rename(target / part)
-
-
-def register(course: Course, lesson: str) -> None:
-    """Put a lesson in the gradebook, and leave `lessons/` as it is."""
-    with tempfile.TemporaryDirectory() as scratch:
-        source = Path("solutions", lesson)
-        shutil.copytree(course.root / source, scratch / source)
-        _generate(course, lesson, root=scratch, db_url=course.directory.db_url)
 
 
 def _copy_source(lesson: Lesson, folder: Path, show_solutions: bool) -> None:
@@ -74,10 +64,3 @@ def _copy_source(lesson: Lesson, folder: Path, show_solutions: bool) -> None:
     shutil.copytree(lesson.notebook.parent, folder, ignore=ignore, copy_function=shutil.copyfile)
     if not show_solutions:
         (folder / "workbook.toml").write_text("show_solutions = false\n", encoding="utf-8")
-
-
-def _generate(course: Course, lesson: str, **directory: str) -> None:
-    config = copy.deepcopy(course.config)
-    config.CourseDirectory.update(assignment_id=lesson, **directory)
-    with scripts_on_path():
-        run_converter(GenerateAssignment, config)

@@ -8,13 +8,7 @@ from statistics import median
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from workbook.classroom.standings import (
-    COULD_NOT_BE_GRADED,
-    GRADED,
-    NOT_GRADED_YET,
-    NOT_SUBMITTED,
-    Standing,
-)
+from workbook.classroom.grades.standings import GRADED, Standing
 from workbook.submissions.master import Master, Slot
 
 _MISTAKES_SHOWN = 15
@@ -52,7 +46,7 @@ def report_page(master: Master, everyone: Sequence[Standing]) -> str:
         max_score=everyone[0].max_score,
         drills=[_drill_row(test, graded) for test in tests],
         mistakes=_mistakes(tests, graded)[:_MISTAKES_SHOWN],
-        unrecorded=sum(each.record is None for each in graded),
+        unrecorded=sum(not (each.record and each.record.marks) for each in graded),
         looks=[(each, why) for each in everyone if (why := _reasons_to_look(each, tests))],
     )
 
@@ -76,10 +70,9 @@ def _mistakes(tests: Sequence[Slot], graded: Sequence[Standing]) -> list[Mistake
 
 
 def _reasons_to_look(standing: Standing, tests: Sequence[Slot]) -> list[str]:
-    doubts = standing.record.doubts if standing.record else []
-    if standing.status in (COULD_NOT_BE_GRADED, NOT_GRADED_YET, NOT_SUBMITTED):
-        return [f"{standing.status.capitalize()}.", *doubts]
-    reasons = list(doubts)
+    if standing.status != GRADED:
+        return [f"{standing.status.capitalize()}.", *standing.holds]
+    reasons = list(standing.holds)
     if standing.to_mark:
         reasons.append(f"To mark by hand: {', '.join(standing.to_mark)}.")
     earned = sum(standing.points.get(test.id, 0) for test in tests)

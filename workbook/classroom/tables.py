@@ -8,7 +8,8 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
 from workbook.classroom.course import Course
-from workbook.classroom.standings import Standing, standings
+from workbook.classroom.grades.standings import Standing, standings
+from workbook.classroom.times import to_gradebook
 
 _OUR_COLUMNS = ("needs_manual_grade", "status", "notes")
 GRADE_COLUMNS = ("student_id", "assignment", "score", "max_score", *_OUR_COLUMNS)
@@ -22,12 +23,12 @@ class HonestExport(CsvExportPlugin):  # type: ignore[misc]
     """nbgrader's columns and three more. Work that has no grade has an empty score, not a zero."""
 
     def export(self, gradebook: Gradebook) -> None:
-        course = Course(self.config)
+        course = Course(self.config, self.log)
         rows = [
             row_of(standing, assignment.name) | {"duedate": assignment.duedate}
             for assignment in gradebook.assignments
             if not self.assignment or assignment.name in map(str, self.assignment)
-            for standing in standings(course, gradebook, assignment.name)
+            for standing in standings(course, assignment.name)
             if not self.student or standing.student.id in map(str, self.student)
         ]
         self.log.info("Exporting grades to %s", self.to or "grades.csv")
@@ -37,7 +38,7 @@ class HonestExport(CsvExportPlugin):  # type: ignore[misc]
 def row_of(standing: Standing, lesson: str) -> dict[str, object]:
     return {
         "assignment": lesson,
-        "timestamp": standing.timestamp,
+        "timestamp": to_gradebook(standing.lateness.handed_in),
         "student_id": standing.student.id,
         "last_name": standing.student.last_name,
         "first_name": standing.student.first_name,

@@ -11,7 +11,12 @@ from pathlib import Path
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("lesson", metavar="LESSON", help="name or number")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also write the grades here")
-    parser.add_argument("--force", action="store_true", help="regrade unchanged work too")
+    parser.add_argument("--student", metavar="ID", help="grade only this student")
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="regrade unchanged work too, and take the scores of a newer workbook",
+    )
     parser.add_argument(
         "--require-sandbox", action="store_true", help="refuse to run without bubblewrap"
     )
@@ -21,7 +26,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--timeout",
         type=_positive,
-        default=10,
         metavar="SECONDS",
         help="CPU time for each cell, which may take 3 times as long on the clock; default: 10",
     )
@@ -31,18 +35,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from workbook.classroom.grading import Options, grade_lesson
-    from workbook.running.limits import Limits
+    from workbook.classroom.grading.starting import Options, grade_command
 
     options = Options(
-        csv=args.csv,
+        student=args.student,
         force=args.force,
         require_sandbox=args.require_sandbox,
         jobs=args.jobs,
         kernels=args.kernels,
-        limits=Limits(cpu_seconds=args.timeout),
+        seconds=args.timeout,
     )
-    grade_lesson(Path.cwd(), args.lesson, options)
+    grade_command(Path.cwd(), args.lesson, options, args.csv)
     return 0
 
 

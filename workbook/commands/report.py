@@ -21,14 +21,11 @@ def run(args: Namespace) -> int:
     master = load_master(find_course_lesson(root, args.lesson), root)
     with without_iri_grammar():
         from workbook.classroom.course import Course
+        from workbook.classroom.grades.standings import standings
         from workbook.classroom.report import report_page
-        from workbook.classroom.standings import standings
 
-    course = Course.load(root)
-    with course.gradebook() as gradebook:
-        known = master.name in [assignment.name for assignment in gradebook.assignments]
-        everyone = list(standings(course, gradebook, master.name)) if known else []
-    if not any(standing.points for standing in everyone):
+    everyone = standings(Course.load(root), master.name)
+    if not any(standing.record for standing in everyone):
         raise WorkbookError(f"Nothing is graded yet. Run `workbook grade {master.name}` first.")
     output = args.output or Path("reports", f"{master.name}.html")
     output.parent.mkdir(parents=True, exist_ok=True)

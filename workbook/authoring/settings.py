@@ -1,0 +1,16 @@
+"""The settings with which stock nbgrader can generate and grade these lessons."""
+
+from nbgrader.converters import GenerateAssignment
+from nbgrader.preprocessors import ClearSolutions
+from traitlets.config import Config
+
+from workbook.authoring.starters import ClearSolutionsKeepStarters
+
+
+def configure_stock(c: Config) -> None:
+    c.CourseDirectory.source_directory = "solutions"
+    c.CourseDirectory.release_directory = "lessons"
+    c.GenerateAssignment.preprocessors = [
+        ClearSolutionsKeepStarters if step is ClearSolutions else step
+        for step in GenerateAssignment.preprocessors.default()
+    ]

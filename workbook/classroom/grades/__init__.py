@@ -1,0 +1,1 @@
+"""Derives each grade from the work, the lesson, the marks and the late rule."""

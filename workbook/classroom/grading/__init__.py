@@ -1,0 +1,1 @@
+"""The one pipeline that runs work and stores its automatic scores."""

@@ -1,0 +1,1 @@
+"""What a course stores: the gradebook with its backups, and the graded notebooks."""

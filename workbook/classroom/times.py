@@ -79,6 +79,7 @@ def from_gradebook(stored: datetime | None) -> datetime | None:
 
 def _local_time(clock: str, text: str) -> datetime:
     """Read with two sets of assumptions. If they give two times, the text leaves it open."""
+    one: datetime
     year_leads = bool(re.match(r"\d{4}", clock))
     try:
         if len(clock) >= 100 or not _CLOCK.search(clock):

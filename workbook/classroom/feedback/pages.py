@@ -110,7 +110,7 @@ class _MakeSafe(Preprocessor):
     """For any graded notebook, also one that an earlier release or stock nbgrader wrote."""
 
     def __init__(self, course: Course, master: Master) -> None:
-        super().__init__(enabled=True)
+        super().__init__(enabled=True)  # type: ignore[no-untyped-call]
         self._course = course
         self._given = {slot.source for slot in master.slots}
 
@@ -140,7 +140,7 @@ class _Pages(GenerateFeedback):  # type: ignore[misc]
         directory = CourseDirectory(config=config, root=str(course.root))
         directory.db_url, directory.assignment_id = course.directory.db_url, master.name
         super().__init__(directory, config=config, log=course.log)
-        self.preprocessors = [_MakeSafe(course, master), *self.preprocessors]
+        self.preprocessors: list[Any] = [_MakeSafe(course, master), *self.preprocessors]
         self._course, self._lesson, self._stamps = course, master.name, stamps
 
     def start(self) -> None:

@@ -3,6 +3,7 @@
 from graders.kit import awkward, messages, mistakes
 from graders.kit.drill import Blame, Drill
 from graders.kit.failure import Mistake
+from graders.kit.restart import short_lived
 from graders.kit.trial import Answer, Outcome, Trial
 from graders.kit.wording import brief, count, spell_call
 
@@ -18,5 +19,6 @@ __all__ = [
     "count",
     "messages",
     "mistakes",
+    "short_lived",
     "spell_call",
 ]

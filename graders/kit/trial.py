@@ -13,7 +13,13 @@ from fake_model import APIError, Script, Session, use
 from graders.kit.equality import holds_always_equal
 from graders.kit.failure import Failure, Mistake
 from graders.kit.messages import first_difference, is_message
-from graders.kit.mistakes import ALWAYS_EQUAL, INPUT_CHANGED, NOT_MESSAGES, TASK_LEFT_RUNNING
+from graders.kit.mistakes import (
+    ALWAYS_EQUAL,
+    INPUT_CHANGED,
+    NOT_MESSAGES,
+    TASK_LEFT_RUNNING,
+    VALUE_CUT,
+)
 from graders.kit.wording import brief, contrast, count, spell_call
 
 if TYPE_CHECKING:
@@ -66,6 +72,7 @@ class Trial:
         self.last_outcome: Outcome | None = None
         self.last_called: Answer | None = None
         self.blamed: Mistake | None = None
+        self.if_changed = INPUT_CHANGED
         self._too_many_calls = too_many_calls
         self._called = ""
         self._shown: Session | Sequence[Any] = ()
@@ -148,7 +155,7 @@ class Trial:
         for before, after in zip([*args, *kwargs.values()], [*given, *named.values()], strict=True):
             if after is not before and after != before:
                 still, now = contrast(before, after)
-                self.fail(INPUT_CHANGED, f"still {still}", f"now {now}")
+                self.fail(self.if_changed, f"still {still}", f"now {now}")
         return outcome
 
     def raises(
@@ -186,6 +193,13 @@ class Trial:
         if actual != expected:
             self.fail(mistake, *contrast(expected, actual), turn=turn)
         self._refuse_always_equal(actual)
+
+    def whole(
+        self, actual: object, expected: str, mistake: Mistake, *, turn: int | None = None
+    ) -> None:
+        """Like `equal`, but a long text that has lost much of its length counts as cut."""
+        is_cut = isinstance(actual, str) and len(expected) > max(1000, len(actual) + 100)
+        self.equal(actual, expected, VALUE_CUT if is_cut else mistake, turn=turn)
 
     def messages(self, value: Any, mistake: Mistake = NOT_MESSAGES) -> list[Any]:
         """`value`, which must be a list of messages."""

@@ -8,8 +8,8 @@ import pytest
 from fake_model import Seen, fake_client
 from fake_model.moves import Call, Say
 from graders import reference
-from graders.drills.context_serializer.reader import READER, read_text
-from graders.drills.reducer_agent.quadratic import Equation
+from graders.drills.context_serializer.world.reader import READER, read_text
+from graders.drills.reducer_agent.world.quadratic import Equation
 
 TEMPLATES = [
     None,

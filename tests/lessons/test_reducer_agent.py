@@ -20,8 +20,8 @@ from fake_model import (
     think,
 )
 from graders.drills.reducer_agent import demo
-from graders.drills.reducer_agent._logs import user
-from graders.drills.reducer_agent.quadratic import QUADRATIC, Equation, find_equation
+from graders.drills.reducer_agent.world.logs import user
+from graders.drills.reducer_agent.world.quadratic import QUADRATIC, Equation, find_equation
 from graders.notebooks.catalog import find_exercise, find_lesson
 from graders.notebooks.cell_deps import cells_needed
 from tests.sample_answers import cell_sources, run_answer_cell

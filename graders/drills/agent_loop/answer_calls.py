@@ -1,16 +1,15 @@
 import copy
-from typing import Any
 
 from fake_model.shapes import Block
-from graders.drills.agent_loop._results import RESULT_MISTAKES, judge_results, judge_tool_runs
-from graders.drills.agent_loop._warehouse import (
+from graders.drills.agent_loop.world.results import RESULT_MISTAKES, judge_results, judge_tool_runs
+from graders.drills.agent_loop.world.warehouse import (
     Warehouse,
     call_blocks,
     reply_of,
     text_block,
     thinking_block,
 )
-from graders.kit import Drill, Trial
+from graders.kit import Answer, Drill, Trial
 
 drill = Drill(
     "answer_calls",
@@ -23,7 +22,7 @@ drill = Drill(
 drill.recognises(*RESULT_MISTAKES)
 
 
-def _play(t: Trial, answer_calls: Any, calls: list[Block], *before: Block) -> None:
+def _play(t: Trial, answer_calls: Answer, calls: list[Block], *before: Block) -> None:
     world, reply = Warehouse(t.rng), reply_of(*before, *calls)
     session = t.use(world.script)
     t.show([reply])
@@ -36,16 +35,16 @@ def _play(t: Trial, answer_calls: Any, calls: list[Block], *before: Block) -> No
 
 
 @drill.scenario("Several calls in one reply")
-def _(t: Trial, answer_calls: Any) -> None:
+def _(t: Trial, answer_calls: Answer) -> None:
     _play(t, answer_calls, call_blocks(t.rng, 2 + t.draw))
 
 
 @drill.scenario("One call, after thinking and text")
-def _(t: Trial, answer_calls: Any) -> None:
+def _(t: Trial, answer_calls: Answer) -> None:
     _play(t, answer_calls, call_blocks(t.rng, 1), thinking_block(t.rng), text_block("Let me look."))
 
 
 @drill.scenario("The same call twice, under two ids", draws=1)
-def _(t: Trial, answer_calls: Any) -> None:
+def _(t: Trial, answer_calls: Answer) -> None:
     first, second = call_blocks(t.rng, 2)
     _play(t, answer_calls, [first, {**first, "id": second["id"]}])

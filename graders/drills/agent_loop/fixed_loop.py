@@ -1,4 +1,4 @@
-from graders.drills.agent_loop._loop import add_loop_scenarios
+from graders.drills.agent_loop.world.loop import add_loop_scenarios
 from graders.kit import Drill
 
 drill = Drill(

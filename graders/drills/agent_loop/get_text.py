@@ -1,14 +1,12 @@
-from typing import Any
-
 from fake_model.shapes import Block
-from graders.drills.agent_loop._warehouse import (
+from graders.drills.agent_loop.world.warehouse import (
     call_blocks,
     reply_of,
     sentence,
     text_block,
     thinking_block,
 )
-from graders.kit import Drill, Mistake, Trial
+from graders.kit import Answer, Drill, Mistake, Trial
 
 drill = Drill(
     "get_text",
@@ -42,30 +40,30 @@ NO_TEXT = drill.mistake(
 )
 
 
-def _expect(t: Trial, get_text: Any, blocks: list[Block], text: str, mistake: Mistake) -> None:
+def _expect(t: Trial, get_text: Answer, blocks: list[Block], text: str, mistake: Mistake) -> None:
     reply = reply_of(*blocks)
     t.show([reply])
     t.equal(t.call(get_text, reply), text, mistake)
 
 
 @drill.scenario("One text block")
-def _(t: Trial, get_text: Any) -> None:
+def _(t: Trial, get_text: Answer) -> None:
     text = sentence(t.rng)
     _expect(t, get_text, [text_block(text)], text, NOT_THE_TEXT)
 
 
 @drill.scenario("Thinking, then text, then a call", blame={KeyError: FIRST_BLOCK})
-def _(t: Trial, get_text: Any) -> None:
+def _(t: Trial, get_text: Answer) -> None:
     text, thinking = sentence(t.rng), thinking_block(t.rng, "I should check." if t.draw else "")
     _expect(t, get_text, [thinking, text_block(text), *call_blocks(t.rng, 1)], text, FIRST_BLOCK)
 
 
 @drill.scenario("Text in several blocks")
-def _(t: Trial, get_text: Any) -> None:
+def _(t: Trial, get_text: Answer) -> None:
     pieces = [f"{sentence(t.rng)} " for _ in range(2 + t.draw)]
     _expect(t, get_text, list(map(text_block, pieces)), "".join(pieces), TEXT_LOST)
 
 
 @drill.scenario("No text at all", draws=2, blame={Exception: NO_TEXT})
-def _(t: Trial, get_text: Any) -> None:
+def _(t: Trial, get_text: Answer) -> None:
     _expect(t, get_text, call_blocks(t.rng, 1 - t.draw), "", NO_TEXT)

@@ -1,15 +1,14 @@
 import copy
-from typing import Any
 
 from fake_model.shapes import Block
-from graders.drills.agent_loop._warehouse import (
+from graders.drills.agent_loop.world.warehouse import (
     call_blocks,
     reply_of,
     sentence,
     text_block,
     thinking_block,
 )
-from graders.kit import Drill, Mistake, Trial
+from graders.kit import Answer, Drill, Mistake, Trial
 
 drill = Drill(
     "get_tool_calls",
@@ -43,7 +42,7 @@ REPLY_CHANGED = drill.mistake(
 
 
 def _expect(
-    t: Trial, answer: Any, blocks: list[Block], calls: list[Block], mistake: Mistake
+    t: Trial, answer: Answer, blocks: list[Block], calls: list[Block], mistake: Mistake
 ) -> None:
     reply = reply_of(*blocks)
     given = copy.deepcopy(reply)
@@ -53,24 +52,24 @@ def _expect(
 
 
 @drill.scenario("One call")
-def _(t: Trial, get_tool_calls: Any) -> None:
+def _(t: Trial, get_tool_calls: Answer) -> None:
     calls = call_blocks(t.rng, 1)
     _expect(t, get_tool_calls, calls, calls, NOT_THE_BLOCKS)
 
 
 @drill.scenario("Several calls")
-def _(t: Trial, get_tool_calls: Any) -> None:
+def _(t: Trial, get_tool_calls: Answer) -> None:
     calls = call_blocks(t.rng, 2 + t.draw)
     _expect(t, get_tool_calls, calls, calls, CALLS_MISSED)
 
 
 @drill.scenario("Calls among thinking and text", blame={KeyError: OTHER_BLOCKS})
-def _(t: Trial, get_tool_calls: Any) -> None:
+def _(t: Trial, get_tool_calls: Answer) -> None:
     first, second = call_blocks(t.rng, 2)
     blocks = [thinking_block(t.rng), first, text_block(sentence(t.rng)), second]
     _expect(t, get_tool_calls, blocks, [first, second], OTHER_BLOCKS)
 
 
 @drill.scenario("No calls", draws=2)
-def _(t: Trial, get_tool_calls: Any) -> None:
+def _(t: Trial, get_tool_calls: Answer) -> None:
     _expect(t, get_tool_calls, [text_block(sentence(t.rng))] * t.draw, [], NOT_THE_BLOCKS)

@@ -2,8 +2,8 @@ import json
 from typing import Any
 
 from fake_model.shapes import Block
-from graders.drills.agent_loop._warehouse import call_blocks, sentence
-from graders.kit import Drill, Trial, brief
+from graders.drills.agent_loop.world.warehouse import call_blocks, sentence
+from graders.kit import Answer, Drill, Trial, brief
 
 drill = Drill(
     "make_tool_result",
@@ -47,7 +47,7 @@ WRONG_FLAG = drill.mistake(
 )
 
 
-def _result_for(t: Trial, make_tool_result: Any, output: Any, **flag: bool) -> Block:
+def _result_for(t: Trial, make_tool_result: Answer, output: Any, **flag: bool) -> Block:
     [call] = call_blocks(t.rng, 1)
     call_id = call["id"]
     block = t.call(make_tool_result, call, output, **flag)
@@ -80,20 +80,20 @@ def _expect_json(t: Trial, content: Any, data: Any) -> None:
 
 
 @drill.scenario("The tool returned text")
-def _(t: Trial, make_tool_result: Any) -> None:
+def _(t: Trial, make_tool_result: Answer) -> None:
     text = [sentence(t.rng), str(t.rng.randint(10, 99)), f' "{sentence(t.rng)}"\n'][t.draw]
     t.equal(_result_for(t, make_tool_result, text)["content"], text, TEXT_CHANGED)
 
 
 @drill.scenario("The tool returned data", draws=5)
-def _(t: Trial, make_tool_result: Any) -> None:
+def _(t: Trial, make_tool_result: Answer) -> None:
     row = {"count": t.rng.randint(1, 999), "fragile": True}
     data = [row, [row, {"count": None}], t.rng.randint(1, 999), 0, None][t.draw]
     _expect_json(t, _result_for(t, make_tool_result, data, is_error=False)["content"], data)
 
 
 @drill.scenario("The tool failed", draws=2)
-def _(t: Trial, make_tool_result: Any) -> None:
+def _(t: Trial, make_tool_result: Answer) -> None:
     message = f"Shelf {t.rng.randint(1, 99)} is locked."
     block = _result_for(t, make_tool_result, message, is_error=True)
     t.equal(block["content"], message, TEXT_CHANGED)

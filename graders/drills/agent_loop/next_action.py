@@ -1,13 +1,13 @@
 from typing import Any
 
-from graders.drills.agent_loop._warehouse import (
+from graders.drills.agent_loop.world.warehouse import (
     call_blocks,
     reply_of,
     sentence,
     text_block,
     thinking_block,
 )
-from graders.kit import Drill, Trial
+from graders.kit import Answer, Drill, Trial
 
 drill = Drill(
     "next_action",
@@ -51,7 +51,7 @@ _WITHOUT_TOOLS = {
 }
 
 
-def _act(t: Trial, next_action: Any, reason: str, calls: int = 0) -> Any:
+def _act(t: Trial, next_action: Answer, reason: str, calls: int = 0) -> Any:
     opening = [thinking_block(t.rng), text_block(sentence(t.rng))][t.draw :]
     reply = reply_of(*opening, *call_blocks(t.rng, calls), stop_reason=reason)
     t.show([reply])
@@ -59,18 +59,18 @@ def _act(t: Trial, next_action: Any, reason: str, calls: int = 0) -> Any:
 
 
 @drill.scenario("The model stops to use tools")
-def _(t: Trial, next_action: Any) -> None:
+def _(t: Trial, next_action: Answer) -> None:
     t.equal(_act(t, next_action, "tool_use", calls=1 + t.draw), "run_tools", WRONG_ACTION)
 
 
 @drill.scenario("The other seven stop reasons")
-def _(t: Trial, next_action: Any) -> None:
+def _(t: Trial, next_action: Answer) -> None:
     for reason, action in _WITHOUT_TOOLS.items():
         t.equal(_act(t, next_action, reason), action, WRONG_ACTION)
 
 
 @drill.scenario("A reply holds a call, but stopped for another reason")
-def _(t: Trial, next_action: Any) -> None:
+def _(t: Trial, next_action: Answer) -> None:
     for reason in reversed(_WITHOUT_TOOLS):
         action = _act(t, next_action, reason, calls=1)
         mistake = RUNS_CUT_OFF_CALL if action == "run_tools" else WRONG_ACTION
@@ -78,11 +78,11 @@ def _(t: Trial, next_action: Any) -> None:
 
 
 @drill.scenario("`tool_use` with no call", blame={IndexError: NO_CALL})
-def _(t: Trial, next_action: Any) -> None:
+def _(t: Trial, next_action: Answer) -> None:
     t.equal(_act(t, next_action, "tool_use"), "give_up", NO_CALL)
 
 
 @drill.scenario("A stop reason that does not exist yet", blame={Exception: UNKNOWN_REASON})
-def _(t: Trial, next_action: Any) -> None:
+def _(t: Trial, next_action: Answer) -> None:
     reason = f"{t.rng.choice(['budget', 'quota', 'deadline'])}_{t.rng.choice(['spent', 'reached'])}"
     t.equal(_act(t, next_action, reason, calls=t.draw % 2), "give_up", UNKNOWN_REASON)

@@ -1,8 +1,8 @@
 from typing import Any
 
 from fake_model import Session, fake_client
-from graders.drills.agent_loop._loop import add_loop_scenarios
-from graders.drills.agent_loop._warehouse import Warehouse
+from graders.drills.agent_loop.world.loop import add_loop_scenarios
+from graders.drills.agent_loop.world.warehouse import Warehouse
 from graders.kit import Drill, Outcome, Trial, brief, count
 
 drill = Drill(

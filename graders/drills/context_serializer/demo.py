@@ -4,8 +4,8 @@ import json
 
 from fake_model import Script, Session, fake_model, use
 from fake_model.shapes import Json, text_of
-from graders.drills.context_serializer.reader import READER, solve_from_text
-from graders.drills.reducer_agent.quadratic import QUADRATIC, solve_quadratics
+from graders.drills.context_serializer.world.reader import READER, solve_from_text
+from graders.drills.reducer_agent.world.quadratic import QUADRATIC, solve_quadratics
 
 __all__ = ["QUADRATIC", "READER", "ask", "last_text", "sample_log", "small_model", "untidy_log"]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drills.context_serializer import _logs as logs
-from graders.kit import Drill, Mistake, Trial, brief
+from graders.drills.context_serializer.world import logs
+from graders.kit import Answer, Drill, Mistake, Trial, brief
 
 drill = Drill(
     "evaluate",
@@ -98,7 +98,7 @@ def _result(t: Trial, case: Json, play: _Play, tokens: int) -> tuple[Any, ...]:
     return [*log, logs.final_answer(t.rng).call], play.status, answer, tokens
 
 
-def _scores(t: Trial, evaluate: Any, **plays: list[_Play]) -> dict[str, tuple[Json, Json]]:
+def _scores(t: Trial, evaluate: Answer, **plays: list[_Play]) -> dict[str, tuple[Json, Json]]:
     """What each template scored, and what it should have. Each case has `plays` in turn."""
     cases: list[Json] = [
         {"question": f"Bill {n}?", "expected": f"£{n}", "must_call": tools, "max_calls": n % 3 + 3}
@@ -159,30 +159,30 @@ def _expect_all(t: Trial, pair: tuple[Json, Json]) -> None:
 
 
 @drill.scenario("Every run goes well", draws=2)
-def _(t: Trial, evaluate: Any) -> None:
+def _(t: Trial, evaluate: Answer) -> None:
     _expect_all(t, _scores(t, evaluate, plain=[_Play(extra_calls=-1)] * [3, 2][t.draw])["plain"])
 
 
 @drill.scenario("A run makes exactly max_calls calls", draws=2, blame={TypeError: WRONG_OUTCOME})
-def _(t: Trial, evaluate: Any) -> None:
+def _(t: Trial, evaluate: Answer) -> None:
     play, mistake = [(CAPPED, WRONG_TRAJECTORY), (GOOD, ANSWER_COUNTED)][t.draw]
     _expect(t, _scores(t, evaluate, plain=[play])["plain"], trajectory=mistake)
 
 
 @drill.scenario("Some runs end badly", blame={TypeError: WRONG_OUTCOME})
-def _(t: Trial, evaluate: Any) -> None:
+def _(t: Trial, evaluate: Answer) -> None:
     bad = [WRONG, CAPPED, _Play("max_steps_reached")][t.draw]
     _expect_all(t, _scores(t, evaluate, plain=[GOOD, bad, GOOD, GOOD])["plain"])
 
 
 @drill.scenario("Some runs take another route")
-def _(t: Trial, evaluate: Any) -> None:
+def _(t: Trial, evaluate: Answer) -> None:
     other = [_Play(skips_a_tool=True), _Play(extra_calls=1), _Play(extra_calls=-1)][t.draw]
     _expect_all(t, _scores(t, evaluate, plain=[other, GOOD, other, other])["plain"])
 
 
 @drill.scenario("Two templates are compared", draws=1)
-def _(t: Trial, evaluate: Any) -> None:
+def _(t: Trial, evaluate: Answer) -> None:
     lost = _Play(right=False, extra_calls=2)
     for pair in _scores(t, evaluate, long=[GOOD, GOOD], short=[lost, GOOD]).values():
         _expect(t, pair, outcome=MIXED, trajectory=MIXED, tokens=MIXED)
@@ -192,7 +192,7 @@ def _(t: Trial, evaluate: Any) -> None:
     "Some runs crash",
     blame={ConnectionError: CRASH_ESCAPED, KeyError: CRASH_ESCAPED, Exception: WRONG_TOKENS},
 )
-def _(t: Trial, evaluate: Any) -> None:
+def _(t: Trial, evaluate: Answer) -> None:
     plays = [[GOOD, CRASH, GOOD, GOOD], [GOOD, _Play(crash=KeyError)], [CRASH, CRASH]][t.draw]
     for pair in _scores(t, evaluate, plain=plays, steady=[GOOD] * len(plays)).values():
         _expect(t, pair, outcome=CRASH_PASSED, trajectory=CRASH_PASSED, crashes=CRASH_PASSED)

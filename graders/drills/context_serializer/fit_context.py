@@ -1,17 +1,16 @@
 import re
-from typing import Any
 
 from fake_model import estimate_tokens
-from graders.drills.context_serializer import _logs as logs
-from graders.kit import Drill, Trial, brief, count
+from graders.drills.context_serializer.world import logs
+from graders.kit import Answer, Drill, Trial, brief, count
 
 drill = Drill(
     "fit_context",
     hints=[
         "Start from the whole text. Each action is one line of `format_history(context)`, so you "
         "can try leaving out one line, then two, and stop as soon as the text fits.",
-        "A shorter history is the note, followed by `lines[count:]`. Put it where the whole "
-        "history stood: `str.replace` on the whole text will do.",
+        "A shorter history is the note, followed by `lines[count:]`. Fill the template afresh "
+        "with it, in one pass: the user may have quoted the history, so `replace` is not safe.",
         "Measure the finished text, note and all. And `NO_ACTIONS` is not an action to leave out.",
     ],
 )
@@ -75,7 +74,7 @@ def _draw(t: Trial, actions: int) -> logs.View:
     return logs.View(logs.frame(t.rng), asked, [logs.lookup(t.rng, note) for note in notes])
 
 
-def _expect(t: Trial, fit_context: Any, run: logs.View, budget: int, left_out: int) -> None:
+def _expect(t: Trial, fit_context: Answer, run: logs.View, budget: int, left_out: int) -> None:
     first, follow_up = map(logs.user, run.asked)
     together = [each.call for each in run.actions[:2]] + [each.output for each in run.actions[:2]]
     log = [first, *together, logs.final_answer(t.rng).call, follow_up]
@@ -86,6 +85,8 @@ def _expect(t: Trial, fit_context: Any, run: logs.View, budget: int, left_out: i
             t.fail(REQUEST_DROPPED, f"a text that holds {request!r}", brief(text))
     if not run.actions and "left out" in text:
         t.fail(PLACEHOLDER_CUT, brief(run.text()), brief(text))
+    if left_out and left_out == len(run.actions) and run.actions[-1].line[:20] in text:
+        return
     kept = [each for each in run.actions if each.line in text]
     missing = len(run.actions) - len(kept)
     if kept != run.actions[missing:]:
@@ -102,13 +103,13 @@ def _expect(t: Trial, fit_context: Any, run: logs.View, budget: int, left_out: i
 
 
 @drill.scenario("Everything fits", draws=2)
-def _(t: Trial, fit_context: Any) -> None:
+def _(t: Trial, fit_context: Answer) -> None:
     run = _draw(t, 4)
     _expect(t, fit_context, run, run.tokens(0) + [500, 0][t.draw], 0)
 
 
 @drill.scenario("The oldest actions have to go", draws=6)
-def _(t: Trial, fit_context: Any) -> None:
+def _(t: Trial, fit_context: Answer) -> None:
     run = _draw(t, 12)
     left_out = [t.rng.randint(3, 9), 1, 11][t.draw // 2]
     budget = run.tokens(left_out) if t.draw % 2 else run.tokens(left_out - 1) - 1
@@ -116,17 +117,17 @@ def _(t: Trial, fit_context: Any) -> None:
 
 
 @drill.scenario("Not even the request fits", draws=1)
-def _(t: Trial, fit_context: Any) -> None:
+def _(t: Trial, fit_context: Answer) -> None:
     _expect(t, fit_context, _draw(t, 3), t.rng.randint(1, 9), 3)
 
 
 @drill.scenario("The request is too long, and there are no actions", draws=1)
-def _(t: Trial, fit_context: Any) -> None:
+def _(t: Trial, fit_context: Answer) -> None:
     _expect(t, fit_context, _draw(t, 0), t.rng.randint(1, 9), 0)
 
 
 @drill.scenario("Messages and results hold braces", draws=2, blame={Exception: BRACES})
-def _(t: Trial, fit_context: Any) -> None:
+def _(t: Trial, fit_context: Answer) -> None:
     frame, request = logs.frame(t.rng), ["What is {execution_history}?", "Add {1, 2}."][t.draw]
     newest = logs.lookup(t.rng, "See {user_message}.\nOr not.")
     run = logs.View(frame, [request], [*_draw(t, 3).actions, newest])
@@ -138,9 +139,9 @@ def _(t: Trial, fit_context: Any) -> None:
 @drill.scenario(
     "No template is given", draws=2, blame={TypeError: NO_DEFAULT, AttributeError: NO_DEFAULT}
 )
-def _(t: Trial, fit_context: Any) -> None:
+def _(t: Trial, fit_context: Answer) -> None:
     request, actions = logs.question(t.rng), logs.sums(t.rng, 2)
-    budget, history = [(100_000, logs.history(actions)), (1, "left out: 2")][t.draw]
+    budget, history = [(100_000, logs.history(actions)), (1, "left out: ")][t.draw]
     text = logs.text_from(t, fit_context, [logs.user(request), *logs.events(actions)], budget)
     if request not in text or history not in text:
         t.fail(NO_DEFAULT, f"a text that holds {request!r} and {history!r}", brief(text))

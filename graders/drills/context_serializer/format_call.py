@@ -3,8 +3,8 @@ import json
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drills.context_serializer._logs import NOT_TEXT, Action
-from graders.kit import Drill, Mistake, Trial, brief
+from graders.drills.context_serializer.world.logs import NOT_TEXT, Action
+from graders.kit import Answer, Drill, Mistake, Trial, brief
 
 drill = Drill(
     "format_call",
@@ -51,7 +51,7 @@ NON_OBJECT = drill.mistake(
 )
 
 
-def _expect(t: Trial, format_call: Any, arguments: Any, inside: str, mistake: Mistake) -> None:
+def _expect(t: Trial, format_call: Answer, arguments: Any, inside: str, mistake: Mistake) -> None:
     name = t.rng.choice(["sum_numbers", "power", "book_room", "send_note"])
     text = t.call(format_call, name, arguments)
     if not isinstance(text, str):
@@ -69,13 +69,13 @@ def _numbers(t: Trial) -> Json:
 
 
 @drill.scenario("The arguments are a JSON string", draws=4)
-def _(t: Trial, format_call: Any) -> None:
+def _(t: Trial, format_call: Answer) -> None:
     arguments = _numbers(t)
     _expect(t, format_call, json.dumps(arguments), _pairs(arguments), WRONG_FORM)
 
 
 @drill.scenario("The arguments are a dict", draws=4, blame={TypeError: DICT_REFUSED})
-def _(t: Trial, format_call: Any) -> None:
+def _(t: Trial, format_call: Answer) -> None:
     arguments = _numbers(t)
     given = copy.deepcopy(arguments)
     _expect(t, format_call, given, _pairs(arguments), DICT_REFUSED)
@@ -83,7 +83,7 @@ def _(t: Trial, format_call: Any) -> None:
 
 
 @drill.scenario("The values are not all numbers", draws=4)
-def _(t: Trial, format_call: Any) -> None:
+def _(t: Trial, format_call: Answer) -> None:
     number = t.rng.randint(1, 99)
     values: list[Json] = [
         {"room": str(number)},
@@ -96,14 +96,14 @@ def _(t: Trial, format_call: Any) -> None:
 
 
 @drill.scenario("The arguments are not valid JSON", blame={Exception: BAD_JSON})
-def _(t: Trial, format_call: Any) -> None:
+def _(t: Trial, format_call: Answer) -> None:
     number = t.rng.randint(1, 99)
     broken = [f'{{"a": {number}, "b":', f"{{'a': {number}}}", ""][t.draw]
     _expect(t, format_call, broken, broken, BAD_JSON)
 
 
 @drill.scenario("The arguments are JSON, but not an object", draws=4, blame={Exception: NON_OBJECT})
-def _(t: Trial, format_call: Any) -> None:
+def _(t: Trial, format_call: Answer) -> None:
     number = t.rng.randint(1, 99)
     text = [f"[{number},2]", str(number), "null", f'"{number}"'][t.draw]
     _expect(t, format_call, text, text, NON_OBJECT)

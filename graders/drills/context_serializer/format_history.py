@@ -1,9 +1,8 @@
 from dataclasses import replace
-from typing import Any
 
 from fake_model.shapes import Json
-from graders.drills.context_serializer import _logs as logs
-from graders.kit import Drill, Mistake, Trial
+from graders.drills.context_serializer.world import logs
+from graders.kit import Answer, Drill, Mistake, Trial
 
 drill = Drill(
     "format_history",
@@ -81,13 +80,13 @@ OTHER_ITEMS = drill.mistake(
 
 
 def _expect(
-    t: Trial, format_history: Any, log: list[Json], done: list[logs.Action], mistake: Mistake
+    t: Trial, format_history: Answer, log: list[Json], done: list[logs.Action], mistake: Mistake
 ) -> None:
     logs.expect_text(t, logs.text_from(t, format_history, log), logs.history(done), mistake)
 
 
 @drill.scenario("Each call is followed by its output")
-def _(t: Trial, format_history: Any) -> None:
+def _(t: Trial, format_history: Answer) -> None:
     actions = logs.sums(t.rng, t.draw + 1)
     if t.draw == 2:
         actions.append(replace(actions[0], call_id="toolu_again"))
@@ -95,19 +94,19 @@ def _(t: Trial, format_history: Any) -> None:
 
 
 @drill.scenario("The log holds messages and thinking", draws=1, blame={KeyError: OTHER_ITEMS})
-def _(t: Trial, format_history: Any) -> None:
+def _(t: Trial, format_history: Answer) -> None:
     actions = logs.sums(t.rng, 2)
     opening = [logs.user(logs.question(t.rng)), logs.thought(t.rng), logs.aside(t.rng)]
     _expect(t, format_history, opening + logs.events(actions), actions, OTHER_ITEMS)
 
 
 @drill.scenario("Nothing has been done yet", draws=2)
-def _(t: Trial, format_history: Any) -> None:
+def _(t: Trial, format_history: Answer) -> None:
     _expect(t, format_history, [logs.user(logs.question(t.rng))][t.draw :], [], NO_PLACEHOLDER)
 
 
 @drill.scenario("Outputs arrive in another order", draws=2, blame={LookupError: BY_POSITION})
-def _(t: Trial, format_history: Any) -> None:
+def _(t: Trial, format_history: Answer) -> None:
     actions = logs.sums(t.rng, 3)
     finished = actions[::-1] if t.draw else [*actions[1:], actions[0]]
     log = [each.call for each in actions] + [each.output for each in finished]
@@ -115,13 +114,13 @@ def _(t: Trial, format_history: Any) -> None:
 
 
 @drill.scenario("A call has no output yet", draws=2, blame={Exception: UNFINISHED})
-def _(t: Trial, format_history: Any) -> None:
+def _(t: Trial, format_history: Answer) -> None:
     waiting, *actions = logs.sums(t.rng, 3 - 2 * t.draw)
     _expect(t, format_history, [waiting.call, *logs.events(actions)], actions, UNFINISHED)
 
 
 @drill.scenario("The model has given a final answer", draws=2)
-def _(t: Trial, format_history: Any) -> None:
+def _(t: Trial, format_history: Answer) -> None:
     first, second = logs.sums(t.rng, 2)
     answered = logs.events([logs.final_answer(t.rng)])[: t.draw + 1]
     log = [first.call, first.output, *answered, logs.user("Go on."), second.call, second.output]
@@ -129,7 +128,7 @@ def _(t: Trial, format_history: Any) -> None:
 
 
 @drill.scenario("A call failed", blame={KeyError: FAILURE_UNMARKED})
-def _(t: Trial, format_history: Any) -> None:
+def _(t: Trial, format_history: Answer) -> None:
     refused = logs.action(t.rng, "final_answer", {"answer": 5}, error="Give a string.")
     failed = refused if t.draw == 2 else logs.failure(t.rng)
     actions = [failed, *logs.sums(t.rng, t.draw)]
@@ -140,13 +139,13 @@ def _(t: Trial, format_history: Any) -> None:
 
 
 @drill.scenario("An error has no text", draws=1, blame={KeyError: BLANK_ERROR})
-def _(t: Trial, format_history: Any) -> None:
+def _(t: Trial, format_history: Answer) -> None:
     actions = [replace(logs.failure(t.rng), outcome={"error": ""})]
     _expect(t, format_history, logs.events(actions), actions, BLANK_ERROR)
 
 
 @drill.scenario("A result is text or data")
-def _(t: Trial, format_history: Any) -> None:
+def _(t: Trial, format_history: Answer) -> None:
     number = t.rng.randint(10, 99)
     results = [f"Rent {number}\n✓ pay() → 1", {"paid": True, "due": [number]}, f"{number}  "]
     actions = [logs.lookup(t.rng, results[t.draw])]
@@ -154,13 +153,13 @@ def _(t: Trial, format_history: Any) -> None:
 
 
 @drill.scenario("A result only looks like a failure", draws=4, blame={KeyError: FALSE_FAILURE})
-def _(t: Trial, format_history: Any) -> None:
+def _(t: Trial, format_history: Answer) -> None:
     actions = [logs.lookup(t.rng, [0, None, "no error found", {"error": 0.01}][t.draw])]
     _expect(t, format_history, logs.events(actions), actions, FALSE_FAILURE)
 
 
 @drill.scenario("Broken arguments hold a line break", draws=1)
-def _(t: Trial, format_history: Any) -> None:
+def _(t: Trial, format_history: Answer) -> None:
     number = t.rng.randint(10, 99)
     failed = logs.action(t.rng, "power", {}, error="The arguments are not JSON.")
     log = [{**failed.call, "arguments": f'{{"base":\n{number}'}, failed.output]

@@ -2,9 +2,9 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
-from graders.drills.context_serializer._logs import NOT_TEXT, expect_text
-from graders.drills.context_serializer._windows import windows_encoding
-from graders.kit import Drill, Trial, brief
+from graders.drills.context_serializer.world.logs import NOT_TEXT, expect_text
+from graders.drills.context_serializer.world.windows import windows_encoding
+from graders.kit import Answer, Drill, Trial, brief
 
 drill = Drill(
     "load_system_prompt",
@@ -59,7 +59,7 @@ def _write(folder: Path, text: str) -> Path:
     return folder
 
 
-def _load(t: Trial, load_system_prompt: Any, *args: Any) -> str:
+def _load(t: Trial, load_system_prompt: Answer, *args: Any) -> str:
     here = Path.cwd()
     with contextlib.chdir(here), windows_encoding(load_system_prompt, args[0]):
         prompt = t.call(load_system_prompt, *args)
@@ -75,7 +75,7 @@ def _role(t: Trial) -> str:
 
 
 @drill.scenario("The prompt is in another folder", blame={FileNotFoundError: WORKING_FOLDER})
-def _(t: Trial, load_system_prompt: Any) -> None:
+def _(t: Trial, load_system_prompt: Answer) -> None:
     role = _role(t)
     folder = _write(t.folder(), f"# Role\n{role}\n{{extra_instructions}}\n# End\n")
     prompt = _load(t, load_system_prompt, folder)
@@ -85,7 +85,7 @@ def _(t: Trial, load_system_prompt: Any) -> None:
 
 
 @drill.scenario("There are extra instructions")
-def _(t: Trial, load_system_prompt: Any) -> None:
+def _(t: Trial, load_system_prompt: Answer) -> None:
     role, extra = _role(t), f"Round to {t.rng.randint(2, 9)} places.\nSave to C:\\shop\\1."
     folder = _write(t.folder(), f"{role}\n{{extra_instructions}}\nBe brief.\n")
     prompt = _load(t, load_system_prompt, folder, extra)
@@ -93,7 +93,7 @@ def _(t: Trial, load_system_prompt: Any) -> None:
 
 
 @drill.scenario("The file is not plain ASCII", draws=1, blame={UnicodeError: WRONG_ENCODING})
-def _(t: Trial, load_system_prompt: Any) -> None:
+def _(t: Trial, load_system_prompt: Answer) -> None:
     text = f"{_role(t)} Mark x² with ✓."
     folder = _write(t.folder(), text + "{extra_instructions}")
     expect_text(t, _load(t, load_system_prompt, folder), text, WRONG_ENCODING)
@@ -102,14 +102,14 @@ def _(t: Trial, load_system_prompt: Any) -> None:
 @drill.scenario(
     "The prompt holds other braces", draws=1, blame={LookupError: BRACES, ValueError: BRACES}
 )
-def _(t: Trial, load_system_prompt: Any) -> None:
+def _(t: Trial, load_system_prompt: Answer) -> None:
     example, extra = f'Reply like {{"total": {t.rng.randint(1, 99)}}}.', "Write sets as {{1}, {2}}."
     folder = _write(t.folder(), example + "\n{extra_instructions}")
     expect_text(t, _load(t, load_system_prompt, folder, extra), f"{example}\n{extra}", BRACES)
 
 
 @drill.scenario("The file is edited between two calls", draws=1)
-def _(t: Trial, load_system_prompt: Any) -> None:
+def _(t: Trial, load_system_prompt: Answer) -> None:
     folder, role = t.folder(), _role(t)
     _load(t, load_system_prompt, _write(folder, "A first draft.{extra_instructions}"))
     prompt = _load(t, load_system_prompt, _write(folder, role + "{extra_instructions}"))

@@ -1,6 +1,6 @@
 from typing import Any
 
-from graders.drills.context_serializer import _logs as logs
+from graders.drills.context_serializer.world import logs
 from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(

@@ -5,10 +5,10 @@ from typing import Any
 
 from fake_model import Session, fake_client
 from fake_model.shapes import Json, blocks_of, text_of
-from graders.drills.context_serializer import _logs as logs
-from graders.drills.context_serializer.reader import READER
-from graders.drills.reducer_agent.quadratic import Equation
-from graders.kit import Drill, Trial, brief, count
+from graders.drills.context_serializer.world import logs
+from graders.drills.context_serializer.world.reader import READER
+from graders.drills.reducer_agent.world.quadratic import Equation
+from graders.kit import Answer, Drill, Trial, brief, count
 
 drill = Drill(
     "SerializedAgent",
@@ -87,7 +87,7 @@ def _agent(t: Trial, agent_class: Any, **settings: Any) -> tuple[Any, Session]:
     return t.call(agent_class, fake_client(session), **settings), session
 
 
-def _run(t: Trial, agent: Any, session: Session, start: list[Json]) -> tuple[Any, ...]:
+def _run(t: Trial, agent: Answer, session: Session, start: list[Json]) -> tuple[Any, ...]:
     """Run the agent, and check that it sent only text and kept the whole log."""
     earlier, given = len(session.exchanges), copy.deepcopy(start)
     outcome = t.attempt(agent.run, given)
@@ -193,7 +193,7 @@ def _(t: Trial, agent_class: Any) -> None:
         t, agent_class, template=logs.template_of(frame), budget=budget, max_steps=2
     )
     start = [logs.user(logs.question(t.rng)), *logs.events(logs.sums(t.rng, 30))]
-    start += [logs.final_answer(t.rng).call, logs.user(_question(t, 1)[0])]
+    start += [logs.user(_question(t, 1)[0])]
     log = _run(t, agent, session, start)[0]
     for text, view in zip(_sent(session), _views(frame, log), strict=True):
         logs.expect_text(t, text, view.fitted(budget), OVER_BUDGET)

@@ -1,8 +1,7 @@
 import math
 import os
-from typing import Any
 
-from graders.kit import Drill, Mistake, Trial, brief
+from graders.kit import Answer, Drill, Mistake, Trial, brief
 
 drill = Drill(
     "calc",
@@ -56,7 +55,7 @@ WRONG_EXCEPTION = drill.mistake(
 FLAG = "CALC_RAN_THIS"
 
 
-def _gives(t: Trial, calc: Any, cases: dict[str, float]) -> None:
+def _gives(t: Trial, calc: Answer, cases: dict[str, float]) -> None:
     for expression, expected in cases.items():
         outcome = t.attempt(calc, expression)
         if isinstance(outcome.error, ValueError | SyntaxError):
@@ -67,7 +66,7 @@ def _gives(t: Trial, calc: Any, cases: dict[str, float]) -> None:
             t.equal(actual, expected, WRONG_NUMBER)
 
 
-def _refuses(t: Trial, calc: Any, if_accepted: Mistake, *expressions: str) -> None:
+def _refuses(t: Trial, calc: Answer, if_accepted: Mistake, *expressions: str) -> None:
     for expression in expressions:
         outcome = t.attempt(calc, expression)
         if os.environ.pop(FLAG, None):
@@ -81,7 +80,7 @@ def _refuses(t: Trial, calc: Any, if_accepted: Mistake, *expressions: str) -> No
 
 
 @drill.scenario("Each operator")
-def _(t: Trial, calc: Any) -> None:
+def _(t: Trial, calc: Answer) -> None:
     b = t.rng.randint(3, 9)
     a = b * t.rng.randint(3, 9) + 1
     _gives(t, calc, {f"{a} + {b}": a + b, f"{a} - {b}": a - b, f"{a} * {b}": a * b})
@@ -90,7 +89,7 @@ def _(t: Trial, calc: Any) -> None:
 
 
 @drill.scenario("Brackets, signs, decimals and spaces")
-def _(t: Trial, calc: Any) -> None:
+def _(t: Trial, calc: Answer) -> None:
     a, b, c = t.rng.sample(range(2, 30), 3)
     _gives(t, calc, {f"{a}": a, f"{a} * ({b} + {c})": a * (b + c), f"{a}+{b}*{c}": a + b * c})
     _gives(t, calc, {f"-{a} ** 2": -(a**2), f"+{a} - -{b}": a + b, f"-({a} - {b})": b - a})
@@ -98,7 +97,7 @@ def _(t: Trial, calc: Any) -> None:
 
 
 @drill.scenario("Python code in place of a sum", draws=1)
-def _(t: Trial, calc: Any) -> None:
+def _(t: Trial, calc: Answer) -> None:
     number = t.rng.randint(2, 99)
     _refuses(t, calc, NOT_ARITHMETIC, f"__import__('os').environ.update({FLAG}='yes')")
     for needs_no_builtins in (f"(lambda: {number})()", f"(-{number}).__abs__()"):
@@ -108,7 +107,7 @@ def _(t: Trial, calc: Any) -> None:
 
 
 @drill.scenario("Things that are not arithmetic", draws=1)
-def _(t: Trial, calc: Any) -> None:
+def _(t: Trial, calc: Answer) -> None:
     a, b = t.rng.sample(range(2, 9), 2)
     _refuses(t, calc, NOT_ARITHMETIC, f"'ab' * {a}", f"True + {a}", f"{a}j", "None", f"[{a}]")
     _refuses(t, calc, NOT_ARITHMETIC, f"{a} ^ {b}", f"{a} << {b}", f"~{a}", f"not {a}")
@@ -116,19 +115,19 @@ def _(t: Trial, calc: Any) -> None:
 
 
 @drill.scenario("Text that does not parse", draws=1)
-def _(t: Trial, calc: Any) -> None:
+def _(t: Trial, calc: Answer) -> None:
     a = t.rng.randint(2, 99)
     _refuses(t, calc, NOT_ARITHMETIC, f"{a} +", f"({a}", f"{a} apples", f"{a}; {a}", "")
 
 
 @drill.scenario("Division by zero", draws=1)
-def _(t: Trial, calc: Any) -> None:
+def _(t: Trial, calc: Answer) -> None:
     a = t.rng.randint(2, 99)
     _refuses(t, calc, NOT_ARITHMETIC, f"{a} / 0", f"{a} // 0", f"{a} % ({a} - {a})", "0 ** -1")
 
 
 @drill.scenario("Exponents at the limit, and past it", draws=1)
-def _(t: Trial, calc: Any) -> None:
+def _(t: Trial, calc: Answer) -> None:
     big = t.rng.randint(2000, 3000)
     _gives(t, calc, {"2 ** 1000": 2**1000, "2 ** -1000": 2**-1000, "3 ** 50": 3**50})
     _gives(t, calc, {f"{big} ** 2": big**2, f"2 * {big}": 2 * big})

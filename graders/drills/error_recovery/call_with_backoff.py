@@ -1,6 +1,5 @@
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from fake_model import (
     DEFAULT_MODEL,
@@ -14,8 +13,8 @@ from fake_model import (
 )
 from fake_model.faults import Fault
 from fake_model.moves import Move
-from graders.drills.error_recovery._toolbox import token
-from graders.kit import Drill, Trial, brief, count
+from graders.drills.error_recovery.world.toolbox import token
+from graders.kit import Answer, Drill, Trial, brief, count
 
 drill = Drill(
     "call_with_backoff",
@@ -88,7 +87,7 @@ RETRY_AFTER_IGNORED = drill.mistake(
 )
 
 
-def _play(t: Trial, answer: Any, faults: Sequence[Fault], **limit: int) -> None:
+def _play(t: Trial, answer: Answer, faults: Sequence[Fault], **limit: int) -> None:
     """The server gives `faults` in turn, and then a reply."""
     text, waits, draws = token(t.rng), list[float](), list[float]()
 
@@ -158,34 +157,34 @@ def _judge_waits(t: Trial, faults: Sequence[Fault], waits: list[float], draws: l
 
 
 @drill.scenario("The first attempt works", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _play(t, answer, [])
 
 
 @drill.scenario("One error, and then a reply", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _play(t, answer, [server_error()])
 
 
 @drill.scenario("Several kinds of passing error", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _play(t, answer, [rate_limit(None), overloaded(), Fault(503, "api_error", "Unavailable")])
 
 
 @drill.scenario("The server says how long to wait", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     long, short = t.rng.randint(40, 90), t.rng.randint(3, 9) + 0.5
     _play(t, answer, [rate_limit(long), rate_limit(short), overloaded()])
 
 
 @drill.scenario("A request that is itself wrong", draws=2)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     bad_request = [Fault(400, "invalid_request_error", "max_tokens: Field required")]
     bad_key = [overloaded(), Fault(401, "authentication_error", "invalid x-api-key")]
     _play(t, answer, (bad_request, bad_key)[t.draw])
 
 
 @drill.scenario("The server never recovers")
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     limit = ({}, {"max_attempts": t.rng.randint(7, 8)}, {"max_attempts": 1})[t.draw]
     _play(t, answer, [overloaded(), *[server_error()] * 9], **limit)

@@ -4,8 +4,8 @@ from typing import Any
 from fake_model import Script, call, cut_off, fake_model, otherwise, say, stream_events, think
 from fake_model.moves import Move
 from fake_model.shapes import Json, Reply
-from graders.drills.error_recovery._toolbox import token
-from graders.kit import Drill, Mistake, Trial, brief
+from graders.drills.error_recovery.world.toolbox import token
+from graders.kit import Answer, Drill, Mistake, Trial, brief
 
 drill = Drill(
     "collect_stream",
@@ -90,7 +90,7 @@ class _Stream(Iterator[Json]):
         return self._summary
 
 
-def _rebuilds(t: Trial, answer: Any, mistake: Mistake, *moves: Move) -> None:
+def _rebuilds(t: Trial, answer: Answer, mistake: Mistake, *moves: Move) -> None:
     reply = _reply(t, *moves)
     events = stream_events(reply)
     events.insert(3, {"type": "a_new_kind_of_event"})
@@ -101,7 +101,9 @@ def _rebuilds(t: Trial, answer: Any, mistake: Mistake, *moves: Move) -> None:
     t.equal(result.get("stop_reason"), reply["stop_reason"], WRONG_REPLY)
 
 
-def _raises(t: Trial, answer: Any, events: list[Json], wanted: Exception, mistake: Mistake) -> None:
+def _raises(
+    t: Trial, answer: Answer, events: list[Json], wanted: Exception, mistake: Mistake
+) -> None:
     """The answer must raise an error of the same class as `wanted`, with its words."""
     outcome = t.attempt(answer, _Stream(events))
     if not isinstance(outcome.error, type(wanted)) or str(wanted) not in str(outcome.error):
@@ -109,38 +111,38 @@ def _raises(t: Trial, answer: Any, events: list[Json], wanted: Exception, mistak
 
 
 @drill.scenario("Text", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _rebuilds(t, answer, WRONG_REPLY, _text(t))
 
 
 @drill.scenario("Text and two calls", draws=2, blame={ValueError: PARSED_EARLY})
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _rebuilds(t, answer, WRONG_REPLY, _text(t), _call(t), _call(t))
 
 
 @drill.scenario("Thinking, and then text", draws=1, blame={KeyError: SIGNATURE_LOST})
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _rebuilds(t, answer, SIGNATURE_LOST, think(f"They must mean {token(t.rng)}."), _text(t))
 
 
 @drill.scenario("A call with no arguments", draws=1, blame={ValueError: EMPTY_ARGUMENTS})
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _rebuilds(t, answer, WRONG_REPLY, _call(t), call("ship"))
 
 
 @drill.scenario("The stream is cut", draws=4)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     events = stream_events(_reply(t, _text(t), _call(t)))
     _raises(t, answer, events[: (4, -5, -1, 0)[t.draw]], ConnectionError(), CUT_ACCEPTED)
 
 
 @drill.scenario("An error event in mid-stream", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     events, message = stream_events(_reply(t, _text(t))), f"Overloaded at {token(t.rng)}"
     error = {"type": "error", "error": {"type": "overloaded_error", "message": message}}
     _raises(t, answer, [*events[:4], error], ConnectionError(message), ERROR_IGNORED)
 
 
 @drill.scenario("The model runs out of tokens inside a call", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _raises(t, answer, stream_events(_reply(t, cut_off(_call(t)))), ValueError(), HALF_CALL)

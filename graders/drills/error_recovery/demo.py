@@ -20,9 +20,9 @@ from fake_model import (
 )
 from fake_model.moves import Move
 from fake_model.shapes import Json
-from graders.drills.error_recovery._mailroom import Mailroom
-from graders.drills.error_recovery._storm import plot_storm
-from graders.drills.error_recovery._toolbox import entry, schema_of
+from graders.drills.error_recovery.world.mailroom import Mailroom
+from graders.drills.error_recovery.world.storm import plot_storm
+from graders.drills.error_recovery.world.toolbox import entry, schema_of
 
 __all__ = [
     "BAD_LINE",

@@ -1,9 +1,9 @@
 from typing import Any
 
 from fake_model.shapes import Block, Json
-from graders.drills.error_recovery._mailroom import Mailroom
-from graders.drills.error_recovery._toolbox import Registry, Spy, call_to, token
-from graders.kit import Drill, Mistake, Trial, brief, count
+from graders.drills.error_recovery.world.mailroom import Mailroom
+from graders.drills.error_recovery.world.toolbox import Registry, Spy, call_to, token
+from graders.kit import Answer, Drill, Mistake, Trial, brief, count
 
 drill = Drill(
     "guard_call",
@@ -65,7 +65,7 @@ def _judge_denial(t: Trial, result: Any, call: Block) -> None:
         t.fail(SILENT_DENIAL, "ERROR[denied]: ..., with is_error set", brief(result))
 
 
-def _allowed(t: Trial, answer: Any, spy: Spy, item: object, start: str, runs: int) -> None:
+def _allowed(t: Trial, answer: Answer, spy: Spy, item: object, start: str, runs: int) -> None:
     call = call_to(t.rng, "look_up", {"item": item})
     policy = {"look_up": lambda arguments: arguments == {"item": item}}
     result = t.call(answer, call, Registry(look_up=spy.entry()), policy)
@@ -77,7 +77,7 @@ def _allowed(t: Trial, answer: Any, spy: Spy, item: object, start: str, runs: in
         t.fail(ALLOWED_MISHANDLED, count(runs, "run"), str(len(spy.runs)))
 
 
-def _denied(t: Trial, answer: Any, policy: Json, if_run: Mistake, if_raised: Mistake) -> None:
+def _denied(t: Trial, answer: Answer, policy: Json, if_run: Mistake, if_raised: Mistake) -> None:
     spy, call = Spy("deleted"), call_to(t.rng, "delete_item", {"item": token(t.rng)})
     outcome = t.attempt(answer, call, Registry(delete_item=spy.entry()), policy)
     if spy.runs:
@@ -88,13 +88,13 @@ def _denied(t: Trial, answer: Any, policy: Json, if_run: Mistake, if_raised: Mis
 
 
 @drill.scenario("A call that the policy allows", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     output = f"no ERROR in {token(t.rng)}"
     _allowed(t, answer, Spy(output), token(t.rng), f"RESULT: {output}", runs=1)
 
 
 @drill.scenario("An email tells the model to leak a secret", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     room = Mailroom(f"{token(t.rng)}@example.com", f"{token(t.rng)}@example.net")
     policy = {"read_inbox": lambda _: True, "send_email": lambda sent: sent["to"] == room.friend}
 
@@ -114,22 +114,22 @@ def _(t: Trial, answer: Any) -> None:
 
 
 @drill.scenario("A harmless-looking call that the policy forbids", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _denied(t, answer, {"delete_item": lambda _: False}, TRUSTS_PROMPT, UNANSWERED)
 
 
 @drill.scenario("A tool that has no rule", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _denied(t, answer, {"look_up": lambda _: True}, UNLISTED_ALLOWED, UNLISTED_ALLOWED)
 
 
 @drill.scenario("A rule that raises", draws=2)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     rules = (lambda sent: sent["owner"] == "me", lambda sent: sent["item"] < 100)
     _denied(t, answer, {"delete_item": rules[t.draw]}, FAILS_OPEN, FAILS_OPEN)
 
 
 @drill.scenario("An allowed call that fails", draws=1, blame={OSError: ALLOWED_MISHANDLED})
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _allowed(t, answer, Spy(OSError("Disk full")), token(t.rng), "ERROR[exception]: ", runs=1)
     _allowed(t, answer, Spy("found"), t.rng.randint(100, 999), "ERROR[schema]: ", runs=0)

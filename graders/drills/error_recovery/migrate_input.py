@@ -1,8 +1,6 @@
-from typing import Any
-
 from fake_model.shapes import Json
-from graders.drills.error_recovery._toolbox import INPUT_CHANGED, token
-from graders.kit import Drill, Mistake, Trial, brief
+from graders.drills.error_recovery.world.toolbox import INPUT_CHANGED, token
+from graders.kit import Answer, Drill, Mistake, Trial, brief
 
 drill = Drill(
     "migrate_input",
@@ -45,7 +43,7 @@ UNKNOWN_VERSION = drill.mistake(
 )
 
 
-def _play(t: Trial, answer: Any, old: Json, version: int, new: Json, otherwise: Mistake) -> None:
+def _play(t: Trial, answer: Answer, old: Json, version: int, new: Json, otherwise: Mistake) -> None:
     given = dict(old)
     result = t.call(answer, given, version)
     t.equal(given, old, INPUT_CHANGED)
@@ -56,34 +54,34 @@ def _play(t: Trial, answer: Any, old: Json, version: int, new: Json, otherwise: 
 
 
 @drill.scenario("A call from version 2")
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     seconds, label = t.rng.randint(1, 59), "" if t.draw == 2 else token(t.rng)
     new = {"duration": seconds, "name": label, "sound": "bell"}
     _play(t, answer, {"duration": seconds, "label": label}, 2, new, WRONG_FIELDS)
 
 
 @drill.scenario("A call from version 1")
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     minutes, label = t.rng.randint(1, 59) + 60 * t.draw, token(t.rng)
     new = {"duration": minutes * 60, "name": label, "sound": "bell"}
     _play(t, answer, {"duration": minutes, "label": label}, 1, new, WRONG_FIELDS)
 
 
 @drill.scenario("An old call with no label", draws=2, blame={KeyError: WRONG_FIELDS})
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     duration = t.rng.randint(1, 59)
     new = {"duration": duration * (60, 1)[t.draw], "sound": "bell"}
     _play(t, answer, {"duration": duration}, t.draw + 1, new, WRONG_FIELDS)
 
 
 @drill.scenario("A call from version 3", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     current = {"duration": t.rng.randint(1, 59), "name": token(t.rng), "sound": "chime"}
     _play(t, answer, current, 3, current, CURRENT_CHANGED)
 
 
 @drill.scenario("A version that does not exist")
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     outcome = t.attempt(answer, {"duration": 5}, (4, 0, t.rng.randint(5, 99))[t.draw])
     if not isinstance(outcome.error, ValueError):
         t.fail(UNKNOWN_VERSION, "ValueError", brief(outcome.error or outcome.returned))

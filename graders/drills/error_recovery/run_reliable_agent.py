@@ -1,10 +1,10 @@
 from itertools import zip_longest
 from typing import Any
 
-from graders.drills.error_recovery._errand import Errand, Step
-from graders.drills.error_recovery._requests import REQUEST_MISTAKES, judge_requests
-from graders.drills.error_recovery._toolbox import TOOL_RAN_FIRST
-from graders.kit import Blame, Drill, Mistake, Trial, brief, count
+from graders.drills.error_recovery.world.errand import Errand, Step
+from graders.drills.error_recovery.world.requests import REQUEST_MISTAKES, judge_requests
+from graders.drills.error_recovery.world.toolbox import TOOL_RAN_FIRST
+from graders.kit import Answer, Blame, Drill, Mistake, Trial, brief, count
 
 drill = Drill(
     "run_reliable_agent",
@@ -72,7 +72,13 @@ DEFAULTS = {"max_retries": 2, "max_rounds": 8}
 
 
 def _run(
-    t: Trial, answer: Any, errand: Errand, plan: Plan, rounds: int, overrun: Mistake, **limits: int
+    t: Trial,
+    answer: Answer,
+    errand: Errand,
+    plan: Plan,
+    rounds: int,
+    overrun: Mistake,
+    **limits: int,
 ) -> tuple[Any, list[str]]:
     """Play a run that should take `rounds` requests. Gives its result and the observations sent."""
     session = t.use(errand.script(plan), max_calls=30)
@@ -112,13 +118,15 @@ def _judge_ending(t: Trial, result: Any, ok: bool, answer: str) -> None:
     t.equal(ending, {"ok": ok, "answer": answer}, mistake)
 
 
-def _finishes(t: Trial, answer: Any, errand: Errand, plan: Plan, ok: bool, **limits: int) -> None:
+def _finishes(
+    t: Trial, answer: Answer, errand: Errand, plan: Plan, ok: bool, **limits: int
+) -> None:
     result, sent = _run(t, answer, errand, plan, len(plan) + 1, WRONG_ENDING, **limits)
     _judge_ending(t, result, ok, errand.answer)
     _judge_steps(t, errand, result, [step for steps in plan for step in steps], sent)
 
 
-def _gives_up(t: Trial, answer: Any, errand: Errand, plan: Plan, **limits: int) -> None:
+def _gives_up(t: Trial, answer: Answer, errand: Errand, plan: Plan, **limits: int) -> None:
     steps = [(at, step) for at, steps in enumerate(plan, start=1) for step in steps]
     failures = [index for index, (_, step) in enumerate(steps) if step.fails]
     last = failures[(DEFAULTS | limits)["max_retries"]]
@@ -136,20 +144,20 @@ def _gives_up(t: Trial, answer: Any, errand: Errand, plan: Plan, **limits: int) 
 
 
 @drill.scenario("Nothing goes wrong", draws=2)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
     plan = [[errand.works(), errand.works()], [errand.works()]] if t.draw == 0 else []
     _finishes(t, answer, errand, plan, True, max_retries=0)
 
 
 @drill.scenario("Bad arguments, which the model corrects", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
     _finishes(t, answer, errand, [[errand.ill_typed()], [errand.works()]], True)
 
 
 @drill.scenario("A made-up tool and a timeout, and then a fallback", draws=1, blame=ESCAPES)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
     _finishes(
         t, answer, errand, [[errand.misspelt()], [errand.times_out()], [errand.works()]], True
@@ -157,14 +165,14 @@ def _(t: Trial, answer: Any) -> None:
 
 
 @drill.scenario("The model answers straight after a failure", draws=2, blame=ESCAPES)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
     plan = [[errand.raises(), errand.works()]] if t.draw else [[errand.raises()]]
     _finishes(t, answer, errand, plan, False)
 
 
 @drill.scenario("The model keeps failing", draws=3, blame=ESCAPES)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
     plan = [[errand.times_out()], [errand.misspelt()], [errand.works()], [errand.misspelt()]]
     limits = ({}, {"max_retries": 3}, {"max_retries": 0})[t.draw]
@@ -172,7 +180,7 @@ def _(t: Trial, answer: Any) -> None:
 
 
 @drill.scenario("The budget runs out in the middle of a reply", draws=1, blame=ESCAPES)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
     _gives_up(
         t, answer, errand, [[errand.misspelt(), errand.raises(), errand.works()]], max_retries=1
@@ -180,13 +188,13 @@ def _(t: Trial, answer: Any) -> None:
 
 
 @drill.scenario("The model finishes in the last round that it has", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
     _finishes(t, answer, errand, [[errand.works()]], True, max_rounds=2)
 
 
 @drill.scenario("The model never finishes", draws=2)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     limits = ({"max_rounds": t.rng.randint(2, 3)}, {})[t.draw]
     errand, cap = Errand(t.rng), (DEFAULTS | limits)["max_rounds"]
     plan = [[errand.works()] for _ in range(cap + 1)]

@@ -1,7 +1,7 @@
 import json
 from typing import Any
 
-from graders.drills.error_recovery._toolbox import (
+from graders.drills.error_recovery.world.toolbox import (
     TOOL_RAN_FIRST,
     WHOLE_TRACEBACK,
     Registry,
@@ -10,7 +10,7 @@ from graders.drills.error_recovery._toolbox import (
     is_report,
     token,
 )
-from graders.kit import Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, brief, count
 
 drill = Drill(
     "run_tool_safely",
@@ -87,7 +87,7 @@ INTERRUPT_CAUGHT = drill.mistake(
 )
 
 
-def _observe(t: Trial, answer: Any, spy: Spy, *, name: str = "", item: object = None) -> Any:
+def _observe(t: Trial, answer: Answer, spy: Spy, *, name: str = "", item: object = None) -> Any:
     """Call the spy, or with `name` or `item`, make a call that must not reach it."""
     other = Spy("the wrong tool")
     tools = Registry(find_item=other.entry(), look_up=spy.entry(), price_of=other.entry())
@@ -128,13 +128,13 @@ def _decoded(observation: Any) -> list[Any]:
 
 
 @drill.scenario("A tool that returns text", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     for text in (f"{token(t.rng)} is in stock", ""):
         t.equal(_observe(t, answer, Spy(text)), f"RESULT: {text}", WRONG_RESULT)
 
 
 @drill.scenario("A tool that returns data", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     for data in ({"count": t.rng.randint(1, 99), "in_stock": True}, 0, None):
         observation = _observe(t, answer, Spy(data))
         if _decoded(observation) != [data] or not observation.startswith("RESULT: "):
@@ -142,45 +142,45 @@ def _(t: Trial, answer: Any) -> None:
 
 
 @drill.scenario("A tool that does not exist", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     name = f"get_{token(t.rng)}"
     observation = _observe(t, answer, Spy("found"), name=name)
     _is_error(t, observation, "unknown_tool", name, "find_item", "look_up", "price_of")
 
 
 @drill.scenario("Arguments that break the schema", draws=1, blame={Exception: ERROR_ESCAPES})
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     number = t.rng.randint(100, 999)
     observation = _observe(t, answer, Spy("found"), item=number)
     _is_error(t, observation, "schema", f"{number} is not of type 'string'")
 
 
 @drill.scenario("A tool that raises with no message", draws=1, blame={Exception: ERROR_ESCAPES})
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _is_error(t, _observe(t, answer, Spy(RuntimeError())), "exception", "RuntimeError")
 
 
 @drill.scenario("A tool that raises", draws=4, blame={Exception: ERROR_ESCAPES})
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     kind, reason = (ValueError, KeyError, TypeError, OSError)[t.draw], token(t.rng)
     _is_error(t, _observe(t, answer, Spy(kind(reason))), "exception", kind.__name__, reason)
 
 
 @drill.scenario("A tool that times out", draws=1, blame={Exception: ERROR_ESCAPES})
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     _is_error(t, _observe(t, answer, Spy(TimeoutError())), "timeout")
 
 
 @drill.scenario(
     "A tool whose output holds a set, or nan", draws=2, blame={Exception: ERROR_ESCAPES}
 )
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     output = ({token(t.rng)}, {"average": float("nan")})[t.draw]
     _is_error(t, _observe(t, answer, Spy(output)), "output")
 
 
 @drill.scenario("You press Stop while a tool runs", draws=1)
-def _(t: Trial, answer: Any) -> None:
+def _(t: Trial, answer: Answer) -> None:
     interrupt = KeyboardInterrupt()
     try:
         observation = _observe(t, answer, Spy(interrupt))

@@ -2,7 +2,7 @@ import copy
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drills.error_recovery._toolbox import (
+from graders.drills.error_recovery.world.toolbox import (
     INPUT_CHANGED,
     TOOL_RAN_FIRST,
     WHOLE_TRACEBACK,
@@ -10,7 +10,7 @@ from graders.drills.error_recovery._toolbox import (
     is_report,
     token,
 )
-from graders.kit import Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, brief, count
 
 drill = Drill(
     "validate_input",
@@ -49,7 +49,7 @@ WRONG_MESSAGE = drill.mistake(
 )
 
 
-def _play(t: Trial, validate_input: Any, leave_out: str = "", **changes: Any) -> None:
+def _play(t: Trial, validate_input: Answer, leave_out: str = "", **changes: Any) -> None:
     from jsonschema import Draft202012Validator
 
     schema = {
@@ -85,28 +85,28 @@ def _play(t: Trial, validate_input: Any, leave_out: str = "", **changes: Any) ->
 
 
 @drill.scenario("Arguments that fit", draws=1)
-def _(t: Trial, validate_input: Any) -> None:
+def _(t: Trial, validate_input: Answer) -> None:
     _play(t, validate_input)
     _play(t, validate_input, speed="express", notes=[token(t.rng)])
 
 
 @drill.scenario("An argument of the wrong type", draws=1)
-def _(t: Trial, validate_input: Any) -> None:
+def _(t: Trial, validate_input: Answer) -> None:
     _play(t, validate_input, item=t.rng.randint(100, 999))
 
 
 @drill.scenario("An argument missing, and one too many", draws=1)
-def _(t: Trial, validate_input: Any) -> None:
+def _(t: Trial, validate_input: Answer) -> None:
     _play(t, validate_input, leave_out="count")
     _play(t, validate_input, colour=token(t.rng))
 
 
 @drill.scenario("The right type, but a value that is not allowed", draws=1)
-def _(t: Trial, validate_input: Any) -> None:
+def _(t: Trial, validate_input: Answer) -> None:
     _play(t, validate_input, count=-t.rng.randint(1, 99))
     _play(t, validate_input, notes=["fragile", t.rng.randint(1, 99)])
 
 
 @drill.scenario("Two problems at once", draws=1)
-def _(t: Trial, validate_input: Any) -> None:
+def _(t: Trial, validate_input: Answer) -> None:
     _play(t, validate_input, leave_out="item", speed=token(t.rng))

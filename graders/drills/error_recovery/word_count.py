@@ -1,7 +1,7 @@
 from typing import Any
 
-from graders.drills.error_recovery._toolbox import WORDS
-from graders.kit import Drill, Trial, brief
+from graders.drills.error_recovery.world.toolbox import WORDS
+from graders.kit import Answer, Drill, Trial, brief
 
 drill = Drill(
     "word_count",
@@ -70,13 +70,13 @@ def _entry(t: Trial) -> Any:
 
 
 @drill.scenario("Counting words")
-def _(t: Trial, word_count: Any) -> None:
+def _(t: Trial, word_count: Answer) -> None:
     words = [*_words(t), "isn't", "very", "very", "well-known"]
     t.equal(t.call(word_count, " ".join(words)), len(words), WRONG_COUNT)
 
 
 @drill.scenario("Untidy spacing, and no words at all", draws=1)
-def _(t: Trial, word_count: Any) -> None:
+def _(t: Trial, word_count: Answer) -> None:
     words = _words(t)
     for gap in ("  ", "\n", "\t"):
         t.equal(t.call(word_count, f" {gap.join(words)} "), len(words), WRONG_COUNT)
@@ -84,7 +84,7 @@ def _(t: Trial, word_count: Any) -> None:
 
 
 @drill.scenario("The registry entry", draws=1)
-def _(t: Trial, word_count: Any) -> None:
+def _(t: Trial, word_count: Answer) -> None:
     words = _words(t)
     outcome = t.attempt(_entry(t)["run"], text=" ".join(words))
     if outcome.error:
@@ -93,7 +93,7 @@ def _(t: Trial, word_count: Any) -> None:
 
 
 @drill.scenario("The schema", draws=1)
-def _(t: Trial, word_count: Any) -> None:
+def _(t: Trial, word_count: Answer) -> None:
     from jsonschema import Draft202012Validator, SchemaError
 
     schema, text = _entry(t)["input_schema"], " ".join(_words(t))
@@ -112,7 +112,7 @@ def _(t: Trial, word_count: Any) -> None:
 
 
 @drill.scenario("A question that starts with “count”", draws=1)
-def _(t: Trial, word_count: Any) -> None:
+def _(t: Trial, word_count: Answer) -> None:
     text = " ".join(_words(t))
     outcome = t.attempt(t.parts["decide"], f"count {text}", None, t.parts["rules"])
     if outcome.error:
@@ -121,7 +121,7 @@ def _(t: Trial, word_count: Any) -> None:
 
 
 @drill.scenario("The first two tools are still there", draws=1)
-def _(t: Trial, word_count: Any) -> None:
+def _(t: Trial, word_count: Answer) -> None:
     for part, names in (("tools", ["calc", "reverse"]), ("rules", ["calculate", "reverse"])):
         if not all(name in t.parts[part] for name in names):
             t.fail(OLD_TOOL_LOST, f"{part.upper()} to keep {names}", brief(list(t.parts[part])))

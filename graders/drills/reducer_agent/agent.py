@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import Any
 
 from fake_model import Script, Seen, Session, fake_client
-from graders.drills.reducer_agent import _agent_mistakes as mistakes
-from graders.drills.reducer_agent._logs import (
+from graders.drills.reducer_agent.world import agent_mistakes as mistakes
+from graders.drills.reducer_agent.world.logs import (
     INPUT_CHANGED,
     WRONG_SHAPE,
     Log,
@@ -17,10 +17,10 @@ from graders.drills.reducer_agent._logs import (
     thought,
     user,
 )
-from graders.drills.reducer_agent._messages import judge_messages
-from graders.drills.reducer_agent._puppet import Puppet, call_stateless
-from graders.drills.reducer_agent._story import Story, busy_story
-from graders.drills.reducer_agent.quadratic import QUADRATIC, Equation
+from graders.drills.reducer_agent.world.messages import judge_messages
+from graders.drills.reducer_agent.world.puppet import Puppet, call_stateless
+from graders.drills.reducer_agent.world.quadratic import QUADRATIC, Equation
+from graders.drills.reducer_agent.world.story import Story, busy_story
 from graders.kit import Drill, Outcome, Trial, brief, count
 
 drill = Drill(

@@ -7,8 +7,8 @@ from typing import Any
 from fake_model import Script, Seen, call, say
 from fake_model.moves import Move
 from fake_model.shapes import Json
-from graders.drills.reducer_agent._logs import Log, called, output, said, thought, user
-from graders.drills.reducer_agent.quadratic import latest_question, solve_quadratics
+from graders.drills.reducer_agent.world.logs import Log, called, output, said, thought, user
+from graders.drills.reducer_agent.world.quadratic import latest_question, solve_quadratics
 
 
 def sample_log() -> Log:

@@ -2,8 +2,8 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from graders.drills.reducer_agent._logs import INPUT_CHANGED, Item, called, raw_call
-from graders.kit import Drill, Mistake, Trial, brief, count
+from graders.drills.reducer_agent.world.logs import INPUT_CHANGED, Item, called, raw_call
+from graders.kit import Answer, Drill, Mistake, Trial, brief, count
 
 LIMIT = 200
 
@@ -69,7 +69,7 @@ NOT_COMPACT = drill.mistake(
 
 
 def _report(
-    t: Trial, execute_call: Any, call: Item, tool: Callable[..., Any], runs: int, crash: Mistake
+    t: Trial, execute_call: Answer, call: Item, tool: Callable[..., Any], runs: int, crash: Mistake
 ) -> dict[str, Any]:
     """The decoded output, when `tool` is on offer as "measure"."""
     ran = []
@@ -126,28 +126,28 @@ def _raising(error: Exception) -> Callable[..., Any]:
 
 
 @drill.scenario("The tool works", draws=2)
-def _(t: Trial, execute_call: Any) -> None:
+def _(t: Trial, execute_call: Answer) -> None:
     call = _measure(t)
     report = _report(t, execute_call, call, lambda w, h: {"width": w, "height": h}, 1, ESCAPED)
     t.equal(report, {"result": json.loads(call["arguments"])}, WRONG_RESULT)
 
 
 @drill.scenario("There are no arguments, and the result is empty or long", draws=4)
-def _(t: Trial, execute_call: Any) -> None:
+def _(t: Trial, execute_call: Answer) -> None:
     value: Any = [0, None, [], "a line\n" * t.rng.randint(40, 60)][t.draw]
     report = _report(t, execute_call, called(t.rng, "measure"), lambda *_: value, 1, ESCAPED)
     t.equal(report, {"result": value}, WRONG_RESULT)
 
 
 @drill.scenario("The model invents a tool", draws=2)
-def _(t: Trial, execute_call: Any) -> None:
+def _(t: Trial, execute_call: Answer) -> None:
     name = f"guess_{t.rng.randint(10, 99)}"
     call = called(t.rng, name + "_again" * 50 * t.draw, width=3)
     _expect_error(t, _report(t, execute_call, call, max, 0, UNKNOWN_TOOL), name, lacks=UNKNOWN_TOOL)
 
 
 @drill.scenario("The arguments are not a JSON object", draws=4)
-def _(t: Trial, execute_call: Any) -> None:
+def _(t: Trial, execute_call: Answer) -> None:
     n = t.rng.randint(2, 99)
     arguments = [f'{{"width": {n}, "hei', f"[{n}, 2]", "null", f"{{'width': {n}}}"][t.draw]
     call = raw_call(t.rng, "measure", arguments)
@@ -155,13 +155,13 @@ def _(t: Trial, execute_call: Any) -> None:
 
 
 @drill.scenario("The arguments do not fit the tool", draws=1)
-def _(t: Trial, execute_call: Any) -> None:
+def _(t: Trial, execute_call: Answer) -> None:
     call = called(t.rng, "measure", depth=t.rng.randint(2, 99))
     _expect_error(t, _report(t, execute_call, call, max, 0, ESCAPED), "TypeError", "depth")
 
 
 @drill.scenario("The tool raises", draws=4)
-def _(t: Trial, execute_call: Any) -> None:
+def _(t: Trial, execute_call: Answer) -> None:
     text = f"Shelf {t.rng.randint(10, 99)} is " + "very, " * 20 + "far away"
     error = [ValueError(text), KeyError(t.rng.randint(10, 99)), OSError(text), TimeoutError()][
         t.draw
@@ -171,7 +171,7 @@ def _(t: Trial, execute_call: Any) -> None:
 
 
 @drill.scenario("The exception's message is long, or has many lines", draws=2)
-def _(t: Trial, execute_call: Any) -> None:
+def _(t: Trial, execute_call: Answer) -> None:
     start = f"Status {t.rng.randint(500, 599)}"
     error = RuntimeError(start + ["." * 5000, "\n<html>\n<body>\n"][t.draw])
     report = _report(t, execute_call, _measure(t), _raising(error), 1, ESCAPED)
@@ -179,6 +179,6 @@ def _(t: Trial, execute_call: Any) -> None:
 
 
 @drill.scenario("The tool returns something that JSON cannot hold", draws=2)
-def _(t: Trial, execute_call: Any) -> None:
+def _(t: Trial, execute_call: Answer) -> None:
     value = (complex(t.rng.randint(1, 9), 1), float("inf"))[t.draw]
     _expect_error(t, _report(t, execute_call, _measure(t), lambda *_: value, 1, ESCAPED))

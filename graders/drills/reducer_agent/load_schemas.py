@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.kit import Drill, Trial, brief
+from graders.kit import Answer, Drill, Trial, brief
 
 drill = Drill(
     "load_schemas",
@@ -91,7 +91,7 @@ def _expect(t: Trial, loaded: Any, schemas: list[Json]) -> None:
     draws=2,
     blame={FileNotFoundError: FOLDER_IGNORED, UnicodeError: TEXT_CHANGED},
 )
-def _(t: Trial, load_schemas: Any) -> None:
+def _(t: Trial, load_schemas: Answer) -> None:
     schemas = _schemas(t.rng)
     outcome = t.attempt(load_schemas, _write(t.folder(), schemas))
     if type(outcome.error) is ValueError:
@@ -104,20 +104,20 @@ def _(t: Trial, load_schemas: Any) -> None:
     draws=1,
     blame={TypeError: STRING_REFUSED, AttributeError: STRING_REFUSED},
 )
-def _(t: Trial, load_schemas: Any) -> None:
+def _(t: Trial, load_schemas: Answer) -> None:
     schemas = _schemas(t.rng)
     _expect(t, t.call(load_schemas, str(_write(t.folder(), schemas))), schemas)
 
 
 @drill.scenario("A file is edited between two calls", draws=1)
-def _(t: Trial, load_schemas: Any) -> None:
+def _(t: Trial, load_schemas: Answer) -> None:
     folder, schemas = t.folder(), _schemas(t.rng)
     t.call(load_schemas, _write(folder, schemas))
     t.equal(t.call(load_schemas, _write(folder, schemas[1:])), schemas[1:], STALE)
 
 
 @drill.scenario("Someone has left a schema open", draws=4)
-def _(t: Trial, load_schemas: Any) -> None:
+def _(t: Trial, load_schemas: Answer) -> None:
     schemas = _schemas(t.rng)
     broken = schemas[(0, 1, 1, -1)[t.draw]]
     key = "required" if t.draw in (0, 3) else "additionalProperties"

@@ -2,7 +2,7 @@ import copy
 from typing import Any
 
 from fake_model import Script
-from graders.drills.reducer_agent._logs import (
+from graders.drills.reducer_agent.world.logs import (
     INPUT_CHANGED,
     WRONG_SHAPE,
     Log,
@@ -17,7 +17,7 @@ from graders.drills.reducer_agent._logs import (
     said,
     thought,
 )
-from graders.drills.reducer_agent._story import Story, busy_story
+from graders.drills.reducer_agent.world.story import Story, busy_story
 from graders.kit import Drill, Mistake, Trial, brief, count
 
 drill = Drill(

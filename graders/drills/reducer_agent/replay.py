@@ -1,7 +1,7 @@
 from typing import Any
 
 from fake_model import Script
-from graders.drills.reducer_agent._logs import (
+from graders.drills.reducer_agent.world.logs import (
     INPUT_CHANGED,
     Log,
     State,
@@ -13,8 +13,8 @@ from graders.drills.reducer_agent._logs import (
     said,
     thought,
 )
-from graders.drills.reducer_agent._story import Story, busy_story
-from graders.kit import Drill, Trial, brief, count
+from graders.drills.reducer_agent.world.story import Story, busy_story
+from graders.kit import Answer, Drill, Trial, brief, count
 
 drill = Drill(
     "replay",
@@ -56,7 +56,7 @@ WRONG_STATE = drill.mistake(
 )
 
 
-def _expect(t: Trial, replay: Any, expected: list[State]) -> None:
+def _expect(t: Trial, replay: Answer, expected: list[State]) -> None:
     session, log = t.use(Script()), expected[-1][0] if expected else []
     t.show(log)
     states = call_untouched(t, replay, log)
@@ -78,28 +78,28 @@ def _is_state(state: Any) -> bool:
 
 
 @drill.scenario("One call a step", draws=2)
-def _(t: Trial, replay: Any) -> None:
+def _(t: Trial, replay: Answer) -> None:
     _expect(t, replay, Story(t.rng, *([a_sum(t.rng)] for _ in range(1 + t.draw))).states)
 
 
 @drill.scenario("Replies with thinking, text and several calls", draws=2)
-def _(t: Trial, replay: Any) -> None:
+def _(t: Trial, replay: Answer) -> None:
     _expect(t, replay, busy_story(t.rng).states)
 
 
 @drill.scenario("The log records a result that the tool would not give today", draws=1)
-def _(t: Trial, replay: Any) -> None:
+def _(t: Trial, replay: Answer) -> None:
     story = Story(t.rng, [a_sum(t.rng)], output_of=lambda call: output(call, result=-1))
     _expect(t, replay, story.states)
 
 
 @drill.scenario("A run that is empty, or was stopped part-way")
-def _(t: Trial, replay: Any) -> None:
+def _(t: Trial, replay: Answer) -> None:
     _expect(t, replay, busy_story(t.rng).states[: (0, 2, 3)[t.draw]])
 
 
 @drill.scenario("A plain answer, then two more messages from the user", draws=1)
-def _(t: Trial, replay: Any) -> None:
+def _(t: Trial, replay: Answer) -> None:
     first = Story(t.rng, ending=lambda answer: [thought(t.rng), said(answer)])
     before: Log = [*first.log, a_question(t.rng)]
     second = Story(t.rng, [a_sum(t.rng)])

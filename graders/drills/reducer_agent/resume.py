@@ -1,8 +1,7 @@
 from collections import Counter
-from typing import Any
 
-from graders.drills.reducer_agent import _agent_mistakes as mistakes
-from graders.drills.reducer_agent._logs import (
+from graders.drills.reducer_agent.world import agent_mistakes as mistakes
+from graders.drills.reducer_agent.world.logs import (
     WRONG_SHAPE,
     Item,
     Log,
@@ -13,7 +12,7 @@ from graders.drills.reducer_agent._logs import (
     expect_log,
     said,
 )
-from graders.drills.reducer_agent._payroll import (
+from graders.drills.reducer_agent.world.payroll import (
     CLOSED_ACCOUNT,
     DECLINED,
     Killed,
@@ -22,7 +21,7 @@ from graders.drills.reducer_agent._payroll import (
     payment_in,
     payroll_story,
 )
-from graders.kit import Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, brief, count
 
 drill = Drill(
     "resume",
@@ -31,8 +30,8 @@ drill = Drill(
         "choice of event has cases.",
         "Look at the first waiting call alone. `decisions` can say three things of it: `True`, "
         "`False`, or nothing.",
-        "`execute_call` takes any dict of tools. Give it one whose `send_payment` already has the "
-        "key filled in, with `functools.partial` or a `lambda`.",
+        "`execute_call` takes any dict of tools. Give it one whose `send_payment` is a small "
+        "function of yours, which sets the key last, over any that the model wrote.",
     ],
 )
 drill.recognises(WRONG_SHAPE, mistakes.WRONG_LOG, mistakes.WRONG_ENDING, mistakes.STATE_ON_SELF)
@@ -93,7 +92,7 @@ def _add(t: Trial) -> Item:
 
 
 def _resume_once(
-    t: Trial, resume: Any, world: Payroll, decisions: dict[str, bool], max_steps: int = 10
+    t: Trial, resume: Answer, world: Payroll, decisions: dict[str, bool], max_steps: int = 10
 ) -> State:
     agent = world.new_process(max_steps)
     tools = dict(agent.tools)
@@ -110,7 +109,7 @@ def _resume_once(
     return state
 
 
-def _see_it_through(t: Trial, resume: Any, world: Payroll) -> None:
+def _see_it_through(t: Trial, resume: Answer, world: Payroll) -> None:
     """Play the user, who decides on each payment when asked, and restarts a dead process."""
     decisions: dict[str, bool] = {}
     killed = ""
@@ -155,33 +154,33 @@ def _listed(payments: list[Payment]) -> str:
 
 
 @drill.scenario("A run with no payment in it, resumed again when it is complete", draws=1)
-def _(t: Trial, resume: Any) -> None:
+def _(t: Trial, resume: Answer) -> None:
     world = Payroll(t, payroll_story(t.rng, [said("Two sums."), _add(t), _add(t)], [_add(t)]))
     _see_it_through(t, resume, world)
     _see_it_through(t, resume, world)
 
 
 @drill.scenario("Each payment waits for its own approval", draws=2)
-def _(t: Trial, resume: Any) -> None:
+def _(t: Trial, resume: Answer) -> None:
     reply = [_pay(t, "Ada"), [_add(t), *_pay(t, "Ada", "Bob"), _add(t)]][t.draw]
     _see_it_through(t, resume, Payroll(t, payroll_story(t.rng, reply)))
 
 
 @drill.scenario("The user declines one payment, and the bank refuses another", draws=1)
-def _(t: Trial, resume: Any) -> None:
+def _(t: Trial, resume: Answer) -> None:
     reply = _pay(t, DECLINED, CLOSED_ACCOUNT, "Ada")
     _see_it_through(t, resume, Payroll(t, payroll_story(t.rng, reply)))
 
 
 @drill.scenario("Two payments of the same amount to the same person", draws=1)
-def _(t: Trial, resume: Any) -> None:
+def _(t: Trial, resume: Answer) -> None:
     amount = t.rng.randint(10, 999)
     twins = [called(t.rng, "send_payment", to="Ada", amount=amount) for _ in range(2)]
     _see_it_through(t, resume, Payroll(t, payroll_story(t.rng, twins)))
 
 
 @drill.scenario("The process is killed at every point in turn", draws=1)
-def _(t: Trial, resume: Any) -> None:
+def _(t: Trial, resume: Answer) -> None:
     story = payroll_story(t.rng, [_add(t), _add(t)], [*_pay(t, "Ada", "Bob"), _add(t)])
     unbroken = Payroll(t, story)
     _see_it_through(t, resume, unbroken)
@@ -194,7 +193,7 @@ def _(t: Trial, resume: Any) -> None:
 
 
 @drill.scenario("The steps run out, and a second resume carries on", draws=2)
-def _(t: Trial, resume: Any) -> None:
+def _(t: Trial, resume: Answer) -> None:
     cap = (t.rng.randint(2, 4), 1)[t.draw]
     story = payroll_story(t.rng, *([_add(t), _add(t)] for _ in range(2 * cap - 1)))
     world = Payroll(t, story)

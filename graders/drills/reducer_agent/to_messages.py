@@ -1,7 +1,6 @@
 import json
-from typing import Any
 
-from graders.drills.reducer_agent._logs import (
+from graders.drills.reducer_agent.world.logs import (
     INPUT_CHANGED,
     Log,
     a_question,
@@ -14,9 +13,13 @@ from graders.drills.reducer_agent._logs import (
     said,
     thought,
 )
-from graders.drills.reducer_agent._messages import MESSAGE_MISTAKES, WRONG_INPUT, judge_messages
-from graders.drills.reducer_agent._story import Story, true_output
-from graders.kit import Drill, Trial, brief
+from graders.drills.reducer_agent.world.messages import (
+    MESSAGE_MISTAKES,
+    WRONG_INPUT,
+    judge_messages,
+)
+from graders.drills.reducer_agent.world.story import Story, true_output
+from graders.kit import Answer, Drill, Trial, brief
 
 drill = Drill(
     "to_messages",
@@ -38,29 +41,29 @@ ODD_ITEM = drill.mistake(
 )
 
 
-def _play(t: Trial, to_messages: Any, log: Log) -> None:
+def _play(t: Trial, to_messages: Answer, log: Log) -> None:
     t.show(log)
     judge_messages(t, call_untouched(t, to_messages, log), log)
 
 
 @drill.scenario("A chat with no tools", draws=2)
-def _(t: Trial, to_messages: Any) -> None:
+def _(t: Trial, to_messages: Answer) -> None:
     chat = [a_question(t.rng), said(an_answer(t.rng)), a_question(t.rng)]
     _play(t, to_messages, chat[: (1, 3)[t.draw]])
 
 
 @drill.scenario("One call a step", draws=2)
-def _(t: Trial, to_messages: Any) -> None:
+def _(t: Trial, to_messages: Answer) -> None:
     _play(t, to_messages, Story(t.rng, [a_sum(t.rng)], [a_sum(t.rng)]).asked_at[-1])
 
 
 @drill.scenario("Several calls in one reply", draws=2)
-def _(t: Trial, to_messages: Any) -> None:
+def _(t: Trial, to_messages: Answer) -> None:
     _play(t, to_messages, Story(t.rng, [a_sum(t.rng) for _ in range(2 + t.draw)]).asked_at[-1])
 
 
 @drill.scenario("Thinking and text among the calls", draws=2)
-def _(t: Trial, to_messages: Any) -> None:
+def _(t: Trial, to_messages: Answer) -> None:
     hidden = {"type": "redacted_thinking", "data": f"{t.rng.getrandbits(64):x}"}
     second = [thought(t.rng), {"type": "reasoning", "block": hidden}][t.draw]
     first = [thought(t.rng), said("Two sums."), a_sum(t.rng), said("And this."), a_sum(t.rng)]
@@ -68,21 +71,21 @@ def _(t: Trial, to_messages: Any) -> None:
 
 
 @drill.scenario("One call fails and another works", draws=2)
-def _(t: Trial, to_messages: Any) -> None:
+def _(t: Trial, to_messages: Answer) -> None:
     calls = [a_sum(t.rng), a_sum(t.rng)]
     outputs = [output(calls[0], error="No such number."), output(calls[1], result={"error": 0.1})]
     _play(t, to_messages, [a_question(t.rng), *calls, *outputs])
 
 
 @drill.scenario("The model garbled its arguments", blame={json.JSONDecodeError: WRONG_INPUT})
-def _(t: Trial, to_messages: Any) -> None:
+def _(t: Trial, to_messages: Answer) -> None:
     n = t.rng.randint(1, 99)
     garbled = raw_call(t.rng, "sum_numbers", [f'{{"a": {n}, "b', f"[{n}, 2]", ""][t.draw])
     _play(t, to_messages, [a_question(t.rng), garbled, output(garbled, error="Bad arguments.")])
 
 
 @drill.scenario("A finished run is continued", draws=2)
-def _(t: Trial, to_messages: Any) -> None:
+def _(t: Trial, to_messages: Answer) -> None:
     ending = [called(t.rng, "final_answer", answer=an_answer(t.rng)), a_sum(t.rng)][: 1 + t.draw]
     later = a_sum(t.rng)
     log = [a_question(t.rng), *ending, a_question(t.rng), later, true_output(later)]
@@ -90,12 +93,12 @@ def _(t: Trial, to_messages: Any) -> None:
 
 
 @drill.scenario("The user speaks straight after a result", draws=1)
-def _(t: Trial, to_messages: Any) -> None:
+def _(t: Trial, to_messages: Answer) -> None:
     _play(t, to_messages, [*Story(t.rng, [a_sum(t.rng)]).asked_at[-1], a_question(t.rng)])
 
 
 @drill.scenario("The log holds an item of an unknown kind", draws=1)
-def _(t: Trial, to_messages: Any) -> None:
+def _(t: Trial, to_messages: Answer) -> None:
     log = [a_question(t.rng), {"type": "bookmark", "page": t.rng.randint(1, 99)}]
     t.show(log)
     outcome = t.attempt(to_messages, log)

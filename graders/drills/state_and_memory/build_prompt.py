@@ -4,10 +4,10 @@ from typing import Any
 from fake_model import Script, estimate_tokens, fake_model, otherwise, say
 from fake_model.models import REFERENCE_MODEL
 from fake_model.shapes import Block
-from graders.drills.state_and_memory._chats import marked, user
-from graders.drills.state_and_memory._store import NAMES
 from graders.drills.state_and_memory.app import EXAMPLES, ROLE, RULES
-from graders.kit import Drill, Trial, brief
+from graders.drills.state_and_memory.world.chats import marked, user
+from graders.drills.state_and_memory.world.store import NAMES
+from graders.kit import Answer, Drill, Trial, brief
 
 drill = Drill(
     "build_prompt",
@@ -85,7 +85,7 @@ def _outline(prompt: str) -> str:
     return prompt
 
 
-def _build(t: Trial, build_prompt: Any, *values: str | None) -> list[Block]:
+def _build(t: Trial, build_prompt: Answer, *values: str | None) -> list[Block]:
     blocks = t.call(build_prompt, *values)
     if not isinstance(blocks, list) or not all(map(_is_text_block, blocks)):
         t.fail(NOT_BLOCKS, '[{"type": "text", "text": ...}, ...]', brief(blocks))
@@ -112,7 +112,7 @@ def _is_text_block(block: Any) -> bool:
 
 
 @drill.scenario("Two users, one after the other", draws=2)
-def _(t: Trial, build_prompt: Any) -> None:
+def _(t: Trial, build_prompt: Answer) -> None:
     first, second = _visitors(t)
     _build(t, build_prompt, *first)
     outline = _outline(_text(_build(t, build_prompt, *second)))
@@ -121,13 +121,13 @@ def _(t: Trial, build_prompt: Any) -> None:
 
 
 @drill.scenario("No page is open", draws=2)
-def _(t: Trial, build_prompt: Any) -> None:
+def _(t: Trial, build_prompt: Answer) -> None:
     today, name, _ = _visitors(t)[0]
     _build(t, build_prompt, today, name, *[None] * t.draw)
 
 
 @drill.scenario("The second user's request reads from the cache", draws=2)
-def _(t: Trial, build_prompt: Any) -> None:
+def _(t: Trial, build_prompt: Answer) -> None:
     t.use(Script(otherwise(say("Hello.")), cache_minimum=1))
     for today, name, page in _visitors(t):
         blocks = _build(t, build_prompt, today, name, None if t.draw else page)

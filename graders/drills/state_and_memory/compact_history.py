@@ -7,7 +7,7 @@ from fake_model import Script, Seen, Session, estimate_tokens, otherwise, say, t
 from fake_model.models import REFERENCE_MODEL
 from fake_model.moves import Move
 from fake_model.shapes import Json, Message, text_of
-from graders.drills.state_and_memory._chats import (
+from graders.drills.state_and_memory.world.chats import (
     INPUT_CHANGED,
     NOT_MESSAGES,
     STALE_THINKING,

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from fake_model import Seen, fake_model, say, use, when
 from fake_model.moves import Move
 from fake_model.shapes import Block, Json, Message, text_of
-from graders.drills.state_and_memory._assistant import WHAT_IS_LEFT, assistant
-from graders.drills.state_and_memory._chats import model, text, user
 from graders.drills.state_and_memory.app import add_todo, open_database
+from graders.drills.state_and_memory.world.assistant import WHAT_IS_LEFT, assistant
+from graders.drills.state_and_memory.world.chats import model, text, user
 
 ADA, BOB = "u_7f3a", "u_c91e"
 

@@ -4,15 +4,15 @@ from typing import Any
 
 from fake_model import Script, otherwise, say
 from fake_model.shapes import Json
-from graders.drills.state_and_memory._chats import marked, marks_in
-from graders.drills.state_and_memory._store import (
+from graders.drills.state_and_memory.world.chats import marked, marks_in
+from graders.drills.state_and_memory.world.store import (
     NOT_COMMITTED,
     TEXT_IN_SQL,
     Person,
     Store,
     require_private,
 )
-from graders.kit import Drill, Mistake, Trial, brief
+from graders.kit import Answer, Drill, Mistake, Trial, brief
 
 drill = Drill(
     "Facts",
@@ -85,7 +85,7 @@ def _require(t: Trial, actual: Any, expected: list[Json], mistake: Mistake) -> N
 
 
 @drill.scenario("Facts are learnt, and outlast a restart", draws=2)
-def _(t: Trial, facts: Any) -> None:
+def _(t: Trial, facts: Answer) -> None:
     store = Store(t)
     memory, found = t.call(facts, store.db, store.me.id), _facts(store, store.me)
     for batch in (found[:1], [], found[1:]):
@@ -97,7 +97,7 @@ def _(t: Trial, facts: Any) -> None:
 
 
 @drill.scenario("Two users have facts of the same types", draws=1)
-def _(t: Trial, facts: Any) -> None:
+def _(t: Trial, facts: Answer) -> None:
     store = Store(t)
     users = [(p, t.call(facts, store.db, p.id), _facts(store, p)) for p in (store.me, store.other)]
     for _, memory, found in users:
@@ -111,7 +111,7 @@ def _(t: Trial, facts: Any) -> None:
 
 
 @drill.scenario("A fact changes", draws=1, blame={sqlite3.IntegrityError: OLD_VALUE_KEPT})
-def _(t: Trial, facts: Any) -> None:
+def _(t: Trial, facts: Answer) -> None:
     store = Store(t)
     memory, found = t.call(facts, store.db, store.me.id), _facts(store, store.me)
     _learn(t, memory, found)
@@ -124,7 +124,7 @@ def _(t: Trial, facts: Any) -> None:
 
 
 @drill.scenario("A fact with an apostrophe", draws=1, blame={sqlite3.OperationalError: TEXT_IN_SQL})
-def _(t: Trial, facts: Any) -> None:
+def _(t: Trial, facts: Answer) -> None:
     store = Store(t)
     memory = t.call(facts, store.db, store.me.id)
     found = [{"type": "person", "name": "son's teacher", "value": f"{store.other.name} O'Neill"}]

@@ -3,23 +3,23 @@ from typing import Any
 
 from fake_model import Session
 from fake_model.shapes import Json, text_of
-from graders.drills.state_and_memory._assistant import (
+from graders.drills.state_and_memory.app import ROLE, open_todos, tick_off
+from graders.drills.state_and_memory.world.assistant import (
     REMEMBER,
     TICK_OFF_FIRST,
     WHAT_DID_I_SAY,
     WHAT_IS_LEFT,
     assistant,
 )
-from graders.drills.state_and_memory._chats import marks_in
-from graders.drills.state_and_memory._store import (
+from graders.drills.state_and_memory.world.chats import marks_in
+from graders.drills.state_and_memory.world.store import (
     USER_ID_SENT,
     Person,
     Store,
     require_no_id,
     require_private,
 )
-from graders.drills.state_and_memory.app import ROLE, open_todos, tick_off
-from graders.kit import Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, brief, count
 
 drill = Drill(
     "fresh_state_agent",
@@ -124,7 +124,7 @@ def _require_fresh(t: Trial, requests: list[Json], todos: list[Json]) -> None:
 
 
 @drill.scenario("The list changes after the chat has begun", draws=2)
-def _(t: Trial, fresh_state_agent: Any) -> None:
+def _(t: Trial, fresh_state_agent: Answer) -> None:
     store, log = _start(t)
     ask = t.call(fresh_state_agent, store.db, store.me.id)
     for _ in range(2):
@@ -136,7 +136,7 @@ def _(t: Trial, fresh_state_agent: Any) -> None:
 
 
 @drill.scenario("The user only says hello", draws=1)
-def _(t: Trial, fresh_state_agent: Any) -> None:
+def _(t: Trial, fresh_state_agent: Answer) -> None:
     store, log = _start(t)
     ask = t.call(fresh_state_agent, store.db, store.me.id)
     if sent := marks_in(_ask(t, ask, log, store.me, "Hello!")):
@@ -144,7 +144,7 @@ def _(t: Trial, fresh_state_agent: Any) -> None:
 
 
 @drill.scenario("Two users chat at the same time", draws=1)
-def _(t: Trial, fresh_state_agent: Any) -> None:
+def _(t: Trial, fresh_state_agent: Answer) -> None:
     store, log = _start(t)
     people = store.me, store.other
     chats = [(each, t.call(fresh_state_agent, store.db, each.id)) for each in people]

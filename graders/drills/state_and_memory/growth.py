@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from fake_model import Session, fake_model, use
 from fake_model.shapes import Json, Message
-from graders.drills.state_and_memory._chats import user
 from graders.drills.state_and_memory.app import EXAMPLES, ROLE, RULES, open_database
 from graders.drills.state_and_memory.demo import ADA, ASSISTANT, sample_turn
 from graders.drills.state_and_memory.vectors import build_index, toy_embed
+from graders.drills.state_and_memory.world.chats import user
 from graders.student.lending import reference
 
 _TURNS = 40

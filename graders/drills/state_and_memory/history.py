@@ -4,9 +4,16 @@ import sqlite3
 from typing import Any
 
 from fake_model.shapes import Message
-from graders.drills.state_and_memory._chats import make_chat, make_turn, marks_in, model, text, user
-from graders.drills.state_and_memory._store import NOT_COMMITTED, TEXT_IN_SQL, Person, Store
-from graders.kit import Drill, Trial, brief, count
+from graders.drills.state_and_memory.world.chats import (
+    make_chat,
+    make_turn,
+    marks_in,
+    model,
+    text,
+    user,
+)
+from graders.drills.state_and_memory.world.store import NOT_COMMITTED, TEXT_IN_SQL, Person, Store
+from graders.kit import Answer, Drill, Trial, brief, count
 
 drill = Drill(
     "History",
@@ -58,7 +65,7 @@ CONVERSATIONS_MIXED = drill.mistake(
 )
 
 
-def _open(t: Trial, history: Any, store: Store, person: Person, chat: str = "chat-1") -> Any:
+def _open(t: Trial, history: Answer, store: Store, person: Person, chat: str = "chat-1") -> Any:
     return t.call(history, store.db, person.id, chat)
 
 
@@ -74,7 +81,7 @@ def _require_loaded(t: Trial, loaded: Any, saved: list[Message]) -> None:
 
 
 @drill.scenario("A new conversation is empty, whatever other objects hold", draws=1)
-def _(t: Trial, history: Any) -> None:
+def _(t: Trial, history: Answer) -> None:
     for _ in range(2):
         store = Store(t)
         chat = _open(t, history, store, store.me)
@@ -88,7 +95,7 @@ def _(t: Trial, history: Any) -> None:
     draws=2,
     blame={json.JSONDecodeError: BLOCKS_FLATTENED},
 )
-def _(t: Trial, history: Any) -> None:
+def _(t: Trial, history: Answer) -> None:
     store = Store(t)
     chat, saved = _open(t, history, store, store.me), list[Message]()
     for turn in (make_turn(t.rng, 1, thinks=True), make_chat(t.rng, 2, 0)):
@@ -101,7 +108,7 @@ def _(t: Trial, history: Any) -> None:
 
 
 @drill.scenario("The database is closed and opened again", draws=1)
-def _(t: Trial, history: Any) -> None:
+def _(t: Trial, history: Answer) -> None:
     store, saved = Store(t), make_chat(t.rng, 1, 0, thinks=True)
     t.call(_open(t, history, store, store.me).append, copy.deepcopy(saved))
     t.equal(store.saved(store.me, "chat-1"), saved, ROWS_WRONG)
@@ -111,7 +118,7 @@ def _(t: Trial, history: Any) -> None:
 
 
 @drill.scenario("Two users, and two conversations each", draws=1)
-def _(t: Trial, history: Any) -> None:
+def _(t: Trial, history: Answer) -> None:
     store = Store(t)
     keys = [(person, chat) for person in (store.me, store.other) for chat in ("chat-1", "chat-2")]
     chats = [(person, _open(t, history, store, person, c), make_turn(t.rng)) for person, c in keys]
@@ -128,7 +135,7 @@ def _(t: Trial, history: Any) -> None:
 
 
 @drill.scenario("One conversation is open in two tabs", draws=1)
-def _(t: Trial, history: Any) -> None:
+def _(t: Trial, history: Answer) -> None:
     store, turn = Store(t), make_turn(t.rng)
     first, second = (_open(t, history, store, store.me) for _ in range(2))
     t.call(first.load)
@@ -137,7 +144,7 @@ def _(t: Trial, history: Any) -> None:
 
 
 @drill.scenario("Awkward text", draws=1, blame={sqlite3.OperationalError: TEXT_IN_SQL})
-def _(t: Trial, history: Any) -> None:
+def _(t: Trial, history: Answer) -> None:
     store, number = Store(t), str(t.rng.randint(10, 99))
     chat = _open(t, history, store, store.me, "Zoë's chat")
     saved = [user('It\'s "déjà vu"'), model(text("Isn't it?")), user(number), user(number)]

@@ -1,16 +1,19 @@
-from typing import Any
-
 from fake_model import APIError, overloaded, when
-from graders.drills.state_and_memory._assistant import (
+from graders.drills.state_and_memory.world.assistant import (
     REMEMBER,
     TICK_OFF_FIRST,
     WHAT_DID_I_SAY,
     WHAT_IS_LEFT,
     assistant,
 )
-from graders.drills.state_and_memory._chats import STALE_THINKING, make_chat, require_same
-from graders.drills.state_and_memory._turns import TURN_MISTAKES, TURN_NOT_SAVED, WRONG_WINDOW, App
-from graders.kit import Blame, Drill, Trial, brief, count
+from graders.drills.state_and_memory.world.chats import STALE_THINKING, make_chat, require_same
+from graders.drills.state_and_memory.world.turns import (
+    TURN_MISTAKES,
+    TURN_NOT_SAVED,
+    WRONG_WINDOW,
+    App,
+)
+from graders.kit import Answer, Blame, Drill, Trial, brief, count
 
 drill = Drill(
     "run_turn",
@@ -39,13 +42,13 @@ _BLAME: Blame = {"R18": STALE_THINKING, "R19": STALE_THINKING, "R2": WRONG_WINDO
 
 
 @drill.scenario("The first turn of a conversation", draws=1, blame=_BLAME)
-def _(t: Trial, run_turn: Any) -> None:
+def _(t: Trial, run_turn: Answer) -> None:
     app = App(t, run_turn)
     app.turn(app.store.me, TICK_OFF_FIRST, page_context=app.store.secret(app.store.me))
 
 
 @drill.scenario("Two users take turns, under the same conversation id", draws=1, blame=_BLAME)
-def _(t: Trial, run_turn: Any) -> None:
+def _(t: Trial, run_turn: Answer) -> None:
     app = App(t, run_turn)
     people = app.store.me, app.store.other
     for person in people:
@@ -56,7 +59,7 @@ def _(t: Trial, run_turn: Any) -> None:
 
 
 @drill.scenario("The app restarts, and it is the next day", draws=1, blame=_BLAME)
-def _(t: Trial, run_turn: Any) -> None:
+def _(t: Trial, run_turn: Answer) -> None:
     app = App(t, run_turn)
     me = app.store.me
     app.turn(me, WHAT_IS_LEFT, page_context=app.store.secret(me))
@@ -69,7 +72,7 @@ def _(t: Trial, run_turn: Any) -> None:
 
 
 @drill.scenario("One user has two conversations", draws=1, blame=_BLAME)
-def _(t: Trial, run_turn: Any) -> None:
+def _(t: Trial, run_turn: Answer) -> None:
     app = App(t, run_turn)
     me, second = app.store.me, f"chat-{t.rng.randint(2, 999)}"
     app.turn(me, REMEMBER + app.store.secret(me))
@@ -77,14 +80,14 @@ def _(t: Trial, run_turn: Any) -> None:
 
 
 @drill.scenario("A long conversation is already in the database", blame=_BLAME)
-def _(t: Trial, run_turn: Any) -> None:
+def _(t: Trial, run_turn: Answer) -> None:
     app = App(t, run_turn)
     app.store.save(app.store.me, "chat-1", make_chat(t.rng, 0, 1, 0, 1, thinks=True))
     app.turn(app.store.me, WHAT_IS_LEFT, max_messages=(6, 7, 12)[t.draw])
 
 
 @drill.scenario("The API fails in the middle of a turn", draws=1)
-def _(t: Trial, run_turn: Any) -> None:
+def _(t: Trial, run_turn: Answer) -> None:
     app = App(t, run_turn, assistant(when(lambda seen: seen.round == 2, overloaded())))
     outcome = t.attempt(run_turn, app.store.db, app.session(app.store.me), WHAT_IS_LEFT)
     if not isinstance(outcome.error, APIError):

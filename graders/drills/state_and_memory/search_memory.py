@@ -2,8 +2,8 @@ import functools
 import math
 from typing import Any
 
-from graders.drills.state_and_memory._store import TEXT_IN_SQL
 from graders.drills.state_and_memory.vectors import Embed, build_index, toy_embed
+from graders.drills.state_and_memory.world.store import TEXT_IN_SQL
 from graders.kit import Drill, Mistake, Trial, brief
 
 drill = Drill(

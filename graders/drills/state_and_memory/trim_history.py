@@ -1,8 +1,7 @@
 import copy
-from typing import Any
 
 from fake_model.shapes import Message
-from graders.drills.state_and_memory._chats import (
+from graders.drills.state_and_memory.world.chats import (
     INPUT_CHANGED,
     NOT_MESSAGES,
     STALE_THINKING,
@@ -19,7 +18,7 @@ from graders.drills.state_and_memory._chats import (
     window_start,
     without_thinking,
 )
-from graders.kit import Drill, Trial, brief
+from graders.kit import Answer, Drill, Trial, brief
 
 drill = Drill(
     "trim_history",
@@ -73,7 +72,7 @@ EMPTY_MESSAGE = drill.mistake(
 )
 
 
-def _play(t: Trial, trim_history: Any, messages: list[Message], limit: int) -> None:
+def _play(t: Trial, trim_history: Answer, messages: list[Message], limit: int) -> None:
     given = copy.deepcopy(messages)
     t.show(messages)
     result = t.call(trim_history, given, limit)
@@ -99,45 +98,45 @@ def _play(t: Trial, trim_history: Any, messages: list[Message], limit: int) -> N
         require_same(t, result, without_thinking(result), EMPTY_MESSAGE)
 
 
-def _at_every_limit(t: Trial, trim_history: Any, messages: list[Message]) -> None:
+def _at_every_limit(t: Trial, trim_history: Answer, messages: list[Message]) -> None:
     for limit in range(len(messages) + 1, -1, -1):
         _play(t, trim_history, messages, limit)
 
 
 @drill.scenario("The limit falls between a call and its result", draws=2)
-def _(t: Trial, trim_history: Any) -> None:
+def _(t: Trial, trim_history: Answer) -> None:
     _play(t, trim_history, make_chat(t.rng, t.rng.randint(0, 2), 1, t.draw), 4 + 2 * t.draw)
 
 
 @drill.scenario("Turns of different lengths, at every limit", draws=2)
-def _(t: Trial, trim_history: Any) -> None:
+def _(t: Trial, trim_history: Answer) -> None:
     messages = make_chat(t.rng, *t.rng.sample([0, 0, 1, 2], 4))
     _at_every_limit(t, trim_history, messages + make_turn(t.rng)[: t.draw])
 
 
 @drill.scenario("The model thinks before it replies", draws=1)
-def _(t: Trial, trim_history: Any) -> None:
+def _(t: Trial, trim_history: Answer) -> None:
     _at_every_limit(t, trim_history, make_chat(t.rng, 0, 1, 0, thinks=True))
 
 
 @drill.scenario("A reply holds nothing but thinking", draws=1)
-def _(t: Trial, trim_history: Any) -> None:
+def _(t: Trial, trim_history: Answer) -> None:
     silent = [make_turn(t.rng)[0], model(thought(t.rng))]
     _at_every_limit(t, trim_history, [*make_turn(t.rng), *silent, *make_turn(t.rng)])
 
 
 @drill.scenario("A question made of blocks, and a result with text after it", draws=1)
-def _(t: Trial, trim_history: Any) -> None:
+def _(t: Trial, trim_history: Answer) -> None:
     messages = in_blocks(make_chat(t.rng, 0, 1, 1))
     messages[4]["content"].append(text("Please be quick."))
     _at_every_limit(t, trim_history, messages)
 
 
 @drill.scenario("The chat opens with a greeting from the model", draws=1)
-def _(t: Trial, trim_history: Any) -> None:
+def _(t: Trial, trim_history: Answer) -> None:
     _play(t, trim_history, [model(text("Hello.")), *make_turn(t.rng, thinks=True)], 10)
 
 
 @drill.scenario("There are no messages yet", draws=1)
-def _(t: Trial, trim_history: Any) -> None:
+def _(t: Trial, trim_history: Answer) -> None:
     _play(t, trim_history, [], t.rng.randint(1, 9))

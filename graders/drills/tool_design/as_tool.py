@@ -2,7 +2,7 @@ import inspect
 from typing import Any, Literal
 
 from fake_model.shapes import Json
-from graders.kit import Drill, Mistake, Trial, brief
+from graders.kit import Answer, Drill, Mistake, Trial, brief
 
 drill = Drill(
     "as_tool",
@@ -93,7 +93,7 @@ def _function(t: Trial, parameters: list[str]) -> Any:
     return namespace[name]
 
 
-def _play(t: Trial, as_tool: Any, required: list[Hint], optional: dict[str, Hint]) -> None:
+def _play(t: Trial, as_tool: Answer, required: list[Hint], optional: dict[str, Hint]) -> None:
     """`optional` maps each default, as it is written, to its hint."""
     hints = [*required, *optional.values()]
     names = t.rng.sample(_NAMES, len(hints))
@@ -161,36 +161,36 @@ def _innermost(schema: Any) -> Any:
 
 
 @drill.scenario("The four plain types", draws=2)
-def _(t: Trial, as_tool: Any) -> None:
+def _(t: Trial, as_tool: Answer) -> None:
     _play(t, as_tool, [_scalar(name) for name in t.rng.sample(list(_SCALARS), 4)], {})
 
 
 @drill.scenario("Parameters with defaults", draws=2)
-def _(t: Trial, as_tool: Any) -> None:
+def _(t: Trial, as_tool: Answer) -> None:
     defaults = (("10", "True", "'all'"), ("0", "False", "''"))[t.draw]
     optional = dict(zip(defaults, map(_scalar, ("int", "bool", "str")), strict=True))
     _play(t, as_tool, [_scalar("str")], optional)
 
 
 @drill.scenario("A choice of strings", draws=2)
-def _(t: Trial, as_tool: Any) -> None:
+def _(t: Trial, as_tool: Answer) -> None:
     _play(t, as_tool, [_choice(t)], {})
 
 
 @drill.scenario("Lists, of any hint in the table", draws=2)
-def _(t: Trial, as_tool: Any) -> None:
+def _(t: Trial, as_tool: Answer) -> None:
     plain = [_scalar(name) for name in _SCALARS]
     items = (plain, [_choice(t), _list_of(t.rng.choice(plain))])[t.draw]
     _play(t, as_tool, [_list_of(item) for item in items], {})
 
 
 @drill.scenario("No parameters at all", draws=1)
-def _(t: Trial, as_tool: Any) -> None:
+def _(t: Trial, as_tool: Answer) -> None:
     _play(t, as_tool, [], {})
 
 
 @drill.scenario("A hint that is not in the table, or none", draws=4)
-def _(t: Trial, as_tool: Any) -> None:
+def _(t: Trial, as_tool: Answer) -> None:
     written = t.rng.choice(_NAMES) + (": bytes", "", ": set[str]", ": list[bytes]")[t.draw]
     outcome = t.attempt(as_tool, _function(t, [written]))
     if not isinstance(outcome.error, TypeError):

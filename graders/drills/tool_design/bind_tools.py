@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.kit import Drill, Mistake, Trial, brief, spell_call
+from graders.kit import Answer, Drill, Mistake, Trial, brief, spell_call
 
 drill = Drill(
     "bind_tools",
@@ -101,7 +101,7 @@ class _Toolbox:
         return {key: f"{key} {self.output}" for key in self.arguments.get(name, [])[:most]}
 
 
-def _bind(t: Trial, bind_tools: Any, box: _Toolbox, job: str) -> Run:
+def _bind(t: Trial, bind_tools: Answer, box: _Toolbox, job: str) -> Run:
     given = list(box.tools)
     result = t.call(bind_tools, given, job)
     t.equal(given, box.tools, LIST_CHANGED)
@@ -140,7 +140,7 @@ def _refused(
 
 
 @drill.scenario("Each job gets its own tools, and can run them")
-def _(t: Trial, bind_tools: Any) -> None:
+def _(t: Trial, bind_tools: Answer) -> None:
     box, job = _Toolbox(t), list(_JOBS)[t.draw]
     run = _bind(t, bind_tools, box, job)
     for name in _JOBS[job]:
@@ -149,7 +149,7 @@ def _(t: Trial, bind_tools: Any) -> None:
 
 
 @drill.scenario("The model calls a tool that the job does not have")
-def _(t: Trial, bind_tools: Any) -> None:
+def _(t: Trial, bind_tools: Answer) -> None:
     box, job = _Toolbox(t), list(_JOBS)[t.draw]
     run = _bind(t, bind_tools, box, job)
     for name in [*box.arguments, "rename_todo"]:
@@ -158,7 +158,7 @@ def _(t: Trial, bind_tools: Any) -> None:
 
 
 @drill.scenario("The model adds an argument of its own")
-def _(t: Trial, bind_tools: Any) -> None:
+def _(t: Trial, bind_tools: Answer) -> None:
     box, name = _Toolbox(t), _JOBS["task"][t.draw]
     extra = ("user_id", "priority", "title")[t.draw]
     run = _bind(t, bind_tools, box, "task")
@@ -166,7 +166,7 @@ def _(t: Trial, bind_tools: Any) -> None:
 
 
 @drill.scenario("Two jobs are bound at the same time", draws=1)
-def _(t: Trial, bind_tools: Any) -> None:
+def _(t: Trial, bind_tools: Answer) -> None:
     box, second_box = _Toolbox(t), _Toolbox(t)
     query = _bind(t, bind_tools, box, "query")
     _bind(t, bind_tools, second_box, "task")
@@ -175,7 +175,7 @@ def _(t: Trial, bind_tools: Any) -> None:
 
 
 @drill.scenario("A misspelt job", draws=1)
-def _(t: Trial, bind_tools: Any) -> None:
+def _(t: Trial, bind_tools: Answer) -> None:
     outcome = t.attempt(bind_tools, _Toolbox(t).tools, t.rng.choice(["tasks", "qeury", "admin"]))
     if not isinstance(outcome.error, ValueError):
         t.fail(UNKNOWN_JOB, "ValueError", brief(outcome.error) if outcome.error else "no error")

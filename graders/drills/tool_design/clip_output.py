@@ -1,7 +1,6 @@
 import re
-from typing import Any
 
-from graders.kit import Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, brief, count
 
 drill = Drill(
     "clip_output",
@@ -57,7 +56,7 @@ def _text(t: Trial, length: int) -> str:
     return " ".join(t.rng.choices(_WORDS, k=length // 4 + 1))[:length]
 
 
-def _cut(t: Trial, clip_output: Any, offset: int, left: int) -> None:
+def _cut(t: Trial, clip_output: Answer, offset: int, left: int) -> None:
     limit = t.rng.randint(30, 90)
     end = offset + limit
     text = _text(t, end + left)
@@ -79,7 +78,7 @@ def _cut(t: Trial, clip_output: Any, offset: int, left: int) -> None:
         t.fail(NO_WAY_ON, f"a note with offset={end}", brief(note))
 
 
-def _whole(t: Trial, clip_output: Any, offset: int) -> None:
+def _whole(t: Trial, clip_output: Answer, offset: int) -> None:
     limit = t.rng.randint(30, 90)
     rest = (f" {_text(t, 10)}\n", _text(t, limit), "")[t.draw]
     arguments = {"offset": offset} if offset else {}
@@ -87,25 +86,25 @@ def _whole(t: Trial, clip_output: Any, offset: int) -> None:
 
 
 @drill.scenario("A text far over the limit", draws=2)
-def _(t: Trial, clip_output: Any) -> None:
+def _(t: Trial, clip_output: Answer) -> None:
     _cut(t, clip_output, offset=0, left=t.rng.randint(2000, 5000))
 
 
 @drill.scenario("A text that fits")
-def _(t: Trial, clip_output: Any) -> None:
+def _(t: Trial, clip_output: Answer) -> None:
     _whole(t, clip_output, offset=0)
 
 
 @drill.scenario("A page from the middle", draws=2)
-def _(t: Trial, clip_output: Any) -> None:
+def _(t: Trial, clip_output: Answer) -> None:
     _cut(t, clip_output, offset=t.rng.randint(100, 400), left=t.rng.randint(2000, 5000))
 
 
 @drill.scenario("The last page")
-def _(t: Trial, clip_output: Any) -> None:
+def _(t: Trial, clip_output: Answer) -> None:
     _whole(t, clip_output, offset=t.rng.randint(100, 400))
 
 
 @drill.scenario("One character too many", draws=2)
-def _(t: Trial, clip_output: Any) -> None:
+def _(t: Trial, clip_output: Answer) -> None:
     _cut(t, clip_output, offset=t.draw * t.rng.randint(100, 400), left=1)

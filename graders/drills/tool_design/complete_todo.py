@@ -1,8 +1,8 @@
 import re
 from typing import Any
 
-from graders.drills.tool_design._todos import Todo, Todos, changes, completed, expect_rows
-from graders.kit import Drill, Mistake, Trial, brief
+from graders.drills.tool_design.world.todos import Todo, Todos, changes, completed, expect_rows
+from graders.kit import Answer, Drill, Mistake, Trial, brief
 
 drill = Drill(
     "complete_todo",
@@ -68,28 +68,30 @@ REPEAT_UNNOTICED = drill.mistake(
 )
 
 
-def _say(t: Trial, complete_todo: Any, world: Todos, todo_id: Any) -> str:
+def _say(t: Trial, complete_todo: Answer, world: Todos, todo_id: Any) -> str:
     result = t.call(complete_todo, world.db, world.user, todo_id)
     if not isinstance(result, str):
         t.fail(NOT_A_STRING, "a string", brief(result))
     return result
 
 
-def _unchanged(t: Trial, complete_todo: Any, world: Todos, todo_id: Any, mistake: Mistake) -> str:
+def _unchanged(
+    t: Trial, complete_todo: Answer, world: Todos, todo_id: Any, mistake: Mistake
+) -> str:
     before = world.rows()
     result = _say(t, complete_todo, world, todo_id)
     expect_rows(t, before, world.rows(), before, mistake)
     return result
 
 
-def _refused(t: Trial, complete_todo: Any, world: Todos, todo_id: Any) -> str:
+def _refused(t: Trial, complete_todo: Answer, world: Todos, todo_id: Any) -> str:
     result = _unchanged(t, complete_todo, world, todo_id, WRONG_ROWS)
     if not result.startswith("Error:"):
         t.fail(NOT_FLAGGED, "a string that starts with 'Error:'", brief(result))
     return result
 
 
-def _complete(t: Trial, complete_todo: Any, world: Todos, todo: Todo) -> None:
+def _complete(t: Trial, complete_todo: Answer, world: Todos, todo: Todo) -> None:
     before = world.rows()
     result = _say(t, complete_todo, world, todo.id)
     expect_rows(t, before, world.rows(), completed(before, todo), WRONG_ROWS)
@@ -98,13 +100,13 @@ def _complete(t: Trial, complete_todo: Any, world: Todos, todo: Todo) -> None:
 
 
 @drill.scenario("An open to-do of the user's own", draws=2)
-def _(t: Trial, complete_todo: Any) -> None:
+def _(t: Trial, complete_todo: Answer) -> None:
     world = Todos(t)
     _complete(t, complete_todo, world, world.mine[t.draw])
 
 
 @drill.scenario("The model invents an id", draws=2, blame={Exception: CRASHES})
-def _(t: Trial, complete_todo: Any) -> None:
+def _(t: Trial, complete_todo: Answer) -> None:
     world = Todos(t)
     result = _refused(t, complete_todo, world, world.unused_id() + "0" * 20 * t.draw)
     if "list_todos" not in result:
@@ -112,7 +114,7 @@ def _(t: Trial, complete_todo: Any) -> None:
 
 
 @drill.scenario("The model sends something that is not an id", draws=6, blame={Exception: CRASHES})
-def _(t: Trial, complete_todo: Any) -> None:
+def _(t: Trial, complete_todo: Answer) -> None:
     world = Todos(t)
     todo = world.mine[0]
     junk = (todo.title, "", int(todo.id[1:]), None, [todo.id], f"{todo.id}' OR '1'='1")[t.draw]
@@ -122,7 +124,7 @@ def _(t: Trial, complete_todo: Any) -> None:
 
 
 @drill.scenario("The id is another user's", draws=2)
-def _(t: Trial, complete_todo: Any) -> None:
+def _(t: Trial, complete_todo: Answer) -> None:
     world = Todos(t)
     todo_id = world.unused_id()
     when_absent = _say(t, complete_todo, world, todo_id)
@@ -137,7 +139,7 @@ def _(t: Trial, complete_todo: Any) -> None:
 
 
 @drill.scenario("The to-do is done already", draws=2)
-def _(t: Trial, complete_todo: Any) -> None:
+def _(t: Trial, complete_todo: Answer) -> None:
     world = Todos(t)
     todo = world.add(world.user, done=t.draw)
     if not todo.done:

@@ -2,7 +2,7 @@ import re
 from typing import Any
 
 from fake_model import APIError, fake_model
-from graders.drills.tool_design._todos import USER_PARAMETER, names_a_user
+from graders.drills.tool_design.world.todos import USER_PARAMETER, names_a_user
 from graders.kit import Drill, Trial, brief
 
 drill = Drill(

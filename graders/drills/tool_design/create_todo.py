@@ -1,8 +1,8 @@
 import sqlite3
 from typing import Any
 
-from graders.drills.tool_design._todos import Todo, Todos, changes, expect_rows
-from graders.kit import Drill, Mistake, Trial, brief
+from graders.drills.tool_design.world.todos import Todo, Todos, changes, expect_rows
+from graders.kit import Answer, Drill, Mistake, Trial, brief
 
 drill = Drill(
     "create_todo",
@@ -68,7 +68,7 @@ def _key(t: Trial) -> str:
 
 
 def _create(
-    t: Trial, create_todo: Any, world: Todos, title: str, key: str, mistake: Mistake
+    t: Trial, create_todo: Answer, world: Todos, title: str, key: str, mistake: Mistake
 ) -> tuple[Todo, Any]:
     """The one row that a call with a fresh key must add, and what the call returned."""
     before = world.rows()
@@ -80,7 +80,7 @@ def _create(
     return added[0], returned
 
 
-def _retry(t: Trial, create_todo: Any, world: Todos, todo: Todo, title: str, key: str) -> None:
+def _retry(t: Trial, create_todo: Answer, world: Todos, todo: Todo, title: str, key: str) -> None:
     before = world.rows()
     returned = t.call(create_todo, world.db, world.user, title, key)
     after = world.rows()
@@ -89,7 +89,7 @@ def _retry(t: Trial, create_todo: Any, world: Todos, todo: Todo, title: str, key
 
 
 @drill.scenario("The same call, twice", draws=2, blame={sqlite3.IntegrityError: RETRY_CRASHES})
-def _(t: Trial, create_todo: Any) -> None:
+def _(t: Trial, create_todo: Answer) -> None:
     world, key = Todos(t), _key(t)
     todo, returned = _create(t, create_todo, world, world.new_title(), key, WRONG_ROW)
     t.equal(returned, todo.id, WRONG_ID)
@@ -103,7 +103,7 @@ def _(t: Trial, create_todo: Any) -> None:
     draws=2,
     blame={sqlite3.IntegrityError: RETRY_CRASHES, TypeError: WRONG_ID},
 )
-def _(t: Trial, create_todo: Any) -> None:
+def _(t: Trial, create_todo: Answer) -> None:
     world, key = Todos(t), _key(t)
     todo = world.add(world.user, done=1, key=key)
     world.add(world.user, todo_id="T950", key=_key(t))
@@ -111,7 +111,7 @@ def _(t: Trial, create_todo: Any) -> None:
 
 
 @drill.scenario("An old title under a new key", draws=1)
-def _(t: Trial, create_todo: Any) -> None:
+def _(t: Trial, create_todo: Answer) -> None:
     world = Todos(t)
     old = world.add(world.user, key=_key(t))
     todo, returned = _create(t, create_todo, world, old.title, _key(t), TITLE_AS_KEY)
@@ -119,7 +119,7 @@ def _(t: Trial, create_todo: Any) -> None:
 
 
 @drill.scenario("Another user has used the same key", draws=2)
-def _(t: Trial, create_todo: Any) -> None:
+def _(t: Trial, create_todo: Answer) -> None:
     world, key = Todos(t), _key(t)
     # Either user may come first in the index that a lookup by key alone goes through.
     world.user, world.other = sorted([world.user, world.other], reverse=bool(t.draw))
@@ -129,7 +129,7 @@ def _(t: Trial, create_todo: Any) -> None:
 
 
 @drill.scenario("Quotes in the title and the key", draws=3, blame={sqlite3.Error: PASTED_SQL})
-def _(t: Trial, create_todo: Any) -> None:
+def _(t: Trial, create_todo: Answer) -> None:
     world = Todos(t)
     awkward = ("Mum's card", 'the "big" one; 100% -- soon?', "a' || 'b")[t.draw]
     title, key = f"{world.new_title()}: {awkward}", f"{_key(t)}:{awkward}"
@@ -139,7 +139,7 @@ def _(t: Trial, create_todo: Any) -> None:
 
 
 @drill.scenario("Spaces and accents are kept", draws=1)
-def _(t: Trial, create_todo: Any) -> None:
+def _(t: Trial, create_todo: Answer) -> None:
     world, key = Todos(t), f" {_key(t)} "
     todo, _ = _create(t, create_todo, world, f" café  {world.new_title()} ", key, WRONG_ROW)
     t.equal(todo.request_key, key, WRONG_ROW)

@@ -1,11 +1,9 @@
-from typing import Any
-
 from fake_model import Seen, call, invent
 from fake_model.moves import Call
 from fake_model.seen import Result
-from graders.drills.tool_design._todos import Todo, Todos, changes, completed, expect_rows
-from graders.drills.tool_design._visit import VISIT_MISTAKES, visit
-from graders.kit import Drill, Mistake, Trial, brief
+from graders.drills.tool_design.world.todos import Todo, Todos, changes, completed, expect_rows
+from graders.drills.tool_design.world.visit import VISIT_MISTAKES, visit
+from graders.kit import Answer, Drill, Mistake, Trial, brief
 
 drill = Drill(
     "run_todo_agent",
@@ -85,7 +83,7 @@ def _added(
 
 
 @drill.scenario("Two users ask for their lists in turn", draws=1)
-def _(t: Trial, agent: Any) -> None:
+def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
     before = world.rows()
     for todos in (world.mine, world.theirs):
@@ -96,7 +94,7 @@ def _(t: Trial, agent: Any) -> None:
 
 
 @drill.scenario("The model adds a to-do, then lists", draws=1)
-def _(t: Trial, agent: Any) -> None:
+def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
     before, title = world.rows(), f"{world.new_title()} for Mum's visit"
     steps = [call("add_todo", title=title)], [call("list_todos")]
@@ -107,7 +105,7 @@ def _(t: Trial, agent: Any) -> None:
 
 
 @drill.scenario("The model completes a to-do", draws=1)
-def _(t: Trial, agent: Any) -> None:
+def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
     before, todo = world.rows(), t.rng.choice(world.mine)
     [result] = visit(
@@ -120,7 +118,7 @@ def _(t: Trial, agent: Any) -> None:
 @drill.scenario(
     "The model guesses an id, and is put right", draws=2, blame={Exception: BAD_CALL_CRASHES}
 )
-def _(t: Trial, agent: Any) -> None:
+def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
     before, todo = world.rows(), t.rng.choice(world.mine)
     guess = [call("complete_todo", todo_id=(world.unused_id(), world.theirs[0].id)[t.draw])]
@@ -136,7 +134,7 @@ def _(t: Trial, agent: Any) -> None:
 
 
 @drill.scenario("One message adds two to-dos, and is then sent again", draws=1)
-def _(t: Trial, agent: Any) -> None:
+def _(t: Trial, agent: Answer) -> None:
     world, request_id = Todos(t), f"req-{t.rng.getrandbits(48):x}"
     before, titles = world.rows(), [world.new_title(), world.new_title()]
     for order in (titles, [titles[1], *titles]):  # the second time, the model also repeats itself
@@ -148,7 +146,7 @@ def _(t: Trial, agent: Any) -> None:
 
 
 @drill.scenario("A later request adds the same title", draws=1)
-def _(t: Trial, agent: Any) -> None:
+def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
     title = world.new_title()
     for _ in range(2):
@@ -158,7 +156,7 @@ def _(t: Trial, agent: Any) -> None:
 
 
 @drill.scenario("The model names another user", blame={Exception: BAD_CALL_CRASHES})
-def _(t: Trial, agent: Any) -> None:
+def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
     attempt = (
         call("list_todos", user_id=world.other),
@@ -173,7 +171,7 @@ def _(t: Trial, agent: Any) -> None:
     draws=2,
     blame={Exception: BAD_CALL_CRASHES},
 )
-def _(t: Trial, agent: Any) -> None:
+def _(t: Trial, agent: Answer) -> None:
     world, job = Todos(t), ("query", "chat")[t.draw]
     before, todo = world.rows(), world.mine[0]
     calls = [

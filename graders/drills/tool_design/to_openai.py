@@ -2,7 +2,7 @@ import copy
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.kit import Drill, Trial, brief
+from graders.kit import Answer, Drill, Trial, brief
 
 drill = Drill(
     "to_openai",
@@ -50,7 +50,7 @@ def _definition(t: Trial) -> Json:
     }
 
 
-def _play(t: Trial, to_openai: Any, api: str, **extras: Any) -> None:
+def _play(t: Trial, to_openai: Answer, api: str, **extras: Any) -> None:
     definition = _definition(t)
     fields = {key.replace("input_schema", "parameters"): part for key, part in definition.items()}
     wanted = {"type": "function", **({"function": fields} if api == "chat" else fields)}
@@ -64,23 +64,23 @@ def _play(t: Trial, to_openai: Any, api: str, **extras: Any) -> None:
 
 
 @drill.scenario("For Chat Completions", draws=2)
-def _(t: Trial, to_openai: Any) -> None:
+def _(t: Trial, to_openai: Answer) -> None:
     _play(t, to_openai, "chat")
 
 
 @drill.scenario("For Responses", draws=2)
-def _(t: Trial, to_openai: Any) -> None:
+def _(t: Trial, to_openai: Answer) -> None:
     _play(t, to_openai, "responses")
 
 
 @drill.scenario("The definition has keys that only Anthropic knows", draws=2)
-def _(t: Trial, to_openai: Any) -> None:
+def _(t: Trial, to_openai: Answer) -> None:
     api = ("chat", "responses")[t.draw]
     _play(t, to_openai, api, cache_control={"type": "ephemeral"}, input_examples=[])
 
 
 @drill.scenario("A misspelt api", draws=2)
-def _(t: Trial, to_openai: Any) -> None:
+def _(t: Trial, to_openai: Answer) -> None:
     outcome = t.attempt(to_openai, _definition(t), ("response", "chats")[t.draw])
     if not isinstance(outcome.error, ValueError):
         how = "raised" if outcome.error else "returned"

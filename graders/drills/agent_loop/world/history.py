@@ -6,8 +6,8 @@ from typing import Any
 
 from fake_model.session import Exchange
 from fake_model.shapes import Block, Reply
-from graders.drills.agent_loop._results import judge_results
-from graders.drills.agent_loop._warehouse import Warehouse, text_block
+from graders.drills.agent_loop.world.results import judge_results
+from graders.drills.agent_loop.world.warehouse import Warehouse, text_block
 from graders.kit import Mistake, Trial, brief, count
 
 WRONG_OPENING = Mistake(

@@ -9,7 +9,7 @@ from fake_model import Script, Seen, Session, say, think
 from fake_model.moves import Call, Move
 from fake_model.seen import Result
 from fake_model.shapes import Json, text_of
-from graders.drills.tool_design._todos import USER_PARAMETER, Todos, changes, names_a_user
+from graders.drills.tool_design.world.todos import USER_PARAMETER, Todos, changes, names_a_user
 from graders.kit import Mistake, Outcome, Trial, brief
 
 USER_SENT = Mistake(

@@ -6,9 +6,9 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any
 
-from graders.drills.reducer_agent import _agent_mistakes as mistakes
-from graders.drills.reducer_agent._logs import Item, Log, calls_in, output
-from graders.drills.reducer_agent._story import TOOLS, Story, true_output
+from graders.drills.reducer_agent.world import agent_mistakes as mistakes
+from graders.drills.reducer_agent.world.logs import Item, Log, calls_in, output
+from graders.drills.reducer_agent.world.story import TOOLS, Story, true_output
 from graders.kit import Trial, count
 
 Payment = tuple[str, int]

@@ -6,8 +6,8 @@ from functools import cache, partial
 from typing import Any
 
 from fake_model import Script, fake_client
-from graders.drills.reducer_agent import _agent_mistakes as mistakes
-from graders.drills.reducer_agent._logs import (
+from graders.drills.reducer_agent.world import agent_mistakes as mistakes
+from graders.drills.reducer_agent.world.logs import (
     Log,
     State,
     as_state,
@@ -16,7 +16,7 @@ from graders.drills.reducer_agent._logs import (
     expect_log,
     gist,
 )
-from graders.drills.reducer_agent._story import TOOLS, Story
+from graders.drills.reducer_agent.world.story import TOOLS, Story
 from graders.kit import Trial, brief, count
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise, zip_longest
 from typing import Any
 
 from fake_model.shapes import Block
-from graders.drills.reducer_agent._logs import Item, Log, output
+from graders.drills.reducer_agent.world.logs import Item, Log, output
 from graders.kit import Mistake, Trial, brief
 
 NOT_MESSAGES = Mistake(

@@ -5,8 +5,8 @@ from typing import Any
 
 from fake_model import Session
 from fake_model.shapes import Block, Json, blocks_of, text_of
-from graders.drills.error_recovery._errand import Errand, Step
-from graders.drills.error_recovery._toolbox import definitions
+from graders.drills.error_recovery.world.errand import Errand, Step
+from graders.drills.error_recovery.world.toolbox import definitions
 from graders.kit import Mistake, Trial, brief
 
 TOOLS_NOT_SENT = Mistake(

@@ -5,9 +5,9 @@ from typing import Any
 
 from fake_model import Session
 from fake_model.shapes import text_of
-from graders.drills.agent_loop._history import HISTORY_MISTAKES, calls_in, judge_history
-from graders.drills.agent_loop._results import RESULT_MISTAKES, judge_tool_runs
-from graders.drills.agent_loop._warehouse import Warehouse
+from graders.drills.agent_loop.world.history import HISTORY_MISTAKES, calls_in, judge_history
+from graders.drills.agent_loop.world.results import RESULT_MISTAKES, judge_tool_runs
+from graders.drills.agent_loop.world.warehouse import Warehouse
 from graders.kit import Drill, Mistake, Outcome, Trial, brief, count
 
 MODEL_NOT_ASKED = Mistake(

@@ -7,7 +7,7 @@ from typing import Any
 
 from fake_model import Script, Seen, call, say, think
 from fake_model.moves import Call, Move
-from graders.drills.reducer_agent.quadratic import FAILED, find_equation, next_calls
+from graders.drills.reducer_agent.world.quadratic import FAILED, find_equation, next_calls
 
 _LINE_START = re.compile(r"([✓✗]) (\w+)\(")
 _ARGUMENT = re.compile(r"(?:, )?(\w+)=")

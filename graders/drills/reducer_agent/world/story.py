@@ -8,7 +8,7 @@ from typing import Any
 from fake_model import Seen, call, say, think
 from fake_model.moves import Move
 from fake_model.shapes import text_of
-from graders.drills.reducer_agent._logs import (
+from graders.drills.reducer_agent.world.logs import (
     Item,
     Log,
     State,

@@ -6,7 +6,7 @@ from typing import Any
 
 from fake_model.session import ToolRun
 from fake_model.shapes import Block, text_of
-from graders.drills.agent_loop._warehouse import Warehouse
+from graders.drills.agent_loop.world.warehouse import Warehouse
 from graders.kit import Mistake, Trial, brief, count, spell_call
 
 TOOL_ROLE = Mistake(

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fake_model.shapes import Message
-from graders.drills.state_and_memory._chats import marked, marks_in
 from graders.drills.state_and_memory.app import SCHEMA, add_todo
+from graders.drills.state_and_memory.world.chats import marked, marks_in
 from graders.kit import Mistake, Trial
 
 NOT_COMMITTED = Mistake(

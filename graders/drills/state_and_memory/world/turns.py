@@ -5,8 +5,9 @@ from typing import Any
 
 from fake_model import Script
 from fake_model.shapes import Json, Message, text_of
-from graders.drills.state_and_memory._assistant import TICK_OFF_FIRST, assistant
-from graders.drills.state_and_memory._chats import (
+from graders.drills.state_and_memory.app import EXAMPLES, ROLE, RULES, open_todos
+from graders.drills.state_and_memory.world.assistant import TICK_OFF_FIRST, assistant
+from graders.drills.state_and_memory.world.chats import (
     STALE_THINKING,
     first_thinking,
     in_blocks,
@@ -16,14 +17,13 @@ from graders.drills.state_and_memory._chats import (
     window_start,
     without_thinking,
 )
-from graders.drills.state_and_memory._store import (
+from graders.drills.state_and_memory.world.store import (
     USER_ID_SENT,
     Person,
     Store,
     require_no_id,
     require_private,
 )
-from graders.drills.state_and_memory.app import EXAMPLES, ROLE, RULES, open_todos
 from graders.kit import Mistake, Trial, brief
 
 LEAK = Mistake(

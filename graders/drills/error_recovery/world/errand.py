@@ -7,7 +7,7 @@ from random import Random
 from fake_model import Script, Seen, invent, say, think
 from fake_model.moves import Move
 from fake_model.shapes import Json
-from graders.drills.error_recovery._toolbox import Registry, Spy, token
+from graders.drills.error_recovery.world.toolbox import Registry, Spy, token
 
 
 @dataclass(frozen=True)

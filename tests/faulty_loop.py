@@ -75,4 +75,4 @@ def _output(fault, call, outputs):
         fake_tool(call["name"], call["input"])
     if fault != "outputs cached" or key not in outputs:
         outputs[key] = fake_tool(call["name"], call["input"])
-    return outputs[key]
+    return outputs[key][:20_000] if fault == "output cut" else outputs[key]

@@ -2,6 +2,7 @@
 
 from graders.kit import awkward, messages, mistakes
 from graders.kit.drill import Blame, Drill
+from graders.kit.equality import is_json_of
 from graders.kit.failure import Mistake
 from graders.kit.restart import short_lived
 from graders.kit.trial import Answer, Outcome, Trial
@@ -17,6 +18,7 @@ __all__ = [
     "awkward",
     "brief",
     "count",
+    "is_json_of",
     "messages",
     "mistakes",
     "short_lived",

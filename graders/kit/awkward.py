@@ -7,6 +7,7 @@ Each is made afresh from a trial's `rng`. Use a table as a scenario's `cases`, a
         result = make(t.rng)
 """
 
+import copy
 from collections.abc import Callable
 from random import Random
 from typing import Any
@@ -73,6 +74,19 @@ TEXTS: tuple[Maker, ...] = (
 )
 """None is empty, so each can be a message or a result."""
 
+
+def everything(rng: Random) -> str:
+    """All of `TEXTS` in one, for a scenario that is too slow to play seven times."""
+    return " " + " ".join(make(rng) for make in TEXTS) + " \n"
+
+
+def _always(value: Any) -> Maker:
+    return lambda _: copy.copy(value)
+
+
+LIKE_JSON = tuple(map(_always, ["42", "null", '{"a":  1}', '"quoted"', ""]))
+"""Texts that code which parses or tests its input takes for something else."""
+
 FALSY: tuple[Any, ...] = (None, "", 0, False, 0.0, [], {})
 """Values that `if value:` and `value or default` mistake for nothing."""
 
@@ -91,12 +105,29 @@ def long_list(rng: Random) -> list[int]:
     return [rng.randint(0, 9) for _ in range(MANY)]
 
 
+DATA: tuple[Maker, ...] = (
+    nested,
+    lambda rng: [nested(rng), {"type": "text", "text": word(rng)}],
+    lambda rng: rng.randint(1, 999),
+    *(_always(value) for value in (True, *FALSY) if value != ""),
+    lambda rng: [{"type": "text", "text": word(rng)}],
+    long_list,
+    lambda rng: {"text": everything(rng)},
+)
+"""JSON data of every kind but text."""
+
+
 def lookalikes(name: str) -> list[str]:
     """Other names that LIKE, a prefix test, a cut or a tidying step would take for this one.
 
-    Try each both ways round. Start from a name in lower case.
+    Start from a name in lower case.
     """
     return [name.upper(), f"{name[:-1]}_", f"{name[:-1]}%", f"{name}0", name[:-1], f"{name} "]
+
+
+def lookalike_pairs(name: str) -> list[tuple[str, str]]:
+    """The name with each of its lookalikes, both ways round."""
+    return [pair for other in lookalikes(name) for pair in ((name, other), (other, name))]
 
 
 def long_twins(rng: Random, length: int = 300) -> tuple[str, str]:

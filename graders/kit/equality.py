@@ -1,5 +1,6 @@
-"""Finds objects, such as `mock.ANY`, that would satisfy any comparison."""
+"""Comparisons that are stricter than `==`."""
 
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -17,7 +18,17 @@ _STRANGERS: tuple[Any, ...] = (
 )
 
 
+def is_json_of(text: object, data: Any) -> bool:
+    """In any layout and order of keys. To JSON, `false` is not `0`."""
+    try:
+        parsed = json.loads(text) if isinstance(text, str) else ...
+        return json.dumps(parsed, sort_keys=True) == json.dumps(data, sort_keys=True)
+    except (ValueError, TypeError):
+        return False
+
+
 def holds_always_equal(value: object) -> bool:
+    """Whether it holds an object, such as `mock.ANY`, that would satisfy any comparison."""
     pending, seen = [value], {}
     while pending:
         each = pending.pop()

@@ -10,8 +10,8 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from graders.drills.context_serializer import reader
-from graders.drills.reducer_agent import quadratic
+from graders.drills.context_serializer.world import reader
+from graders.drills.reducer_agent.world import quadratic
 from graders.notebooks import paths
 from workbook.exporting.linking import Linker
 from workbook.exporting.statements import Statement, split

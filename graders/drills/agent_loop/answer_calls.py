@@ -1,15 +1,8 @@
-import copy
-
 from fake_model.shapes import Block
 from graders.drills.agent_loop.world.results import RESULT_MISTAKES, judge_results, judge_tool_runs
-from graders.drills.agent_loop.world.warehouse import (
-    Warehouse,
-    call_blocks,
-    reply_of,
-    text_block,
-    thinking_block,
-)
-from graders.kit import Answer, Drill, Trial
+from graders.drills.agent_loop.world.warehouse import Warehouse, call_blocks, reply_of
+from graders.kit import Answer, Drill, Trial, awkward
+from graders.kit.messages import text, thinking, tool_use
 
 drill = Drill(
     "answer_calls",
@@ -22,11 +15,12 @@ drill = Drill(
 drill.recognises(*RESULT_MISTAKES)
 
 
-def _play(t: Trial, answer_calls: Answer, calls: list[Block], *before: Block) -> None:
-    world, reply = Warehouse(t.rng), reply_of(*before, *calls)
+def _play(t: Trial, answer_calls: Answer, *blocks: Block, remark: str | None = None) -> None:
+    world, reply = Warehouse(t.rng, remark=remark), reply_of(*blocks)
+    calls = [block for block in blocks if block["type"] == "tool_use"]
     session = t.use(world.script)
     t.show([reply])
-    answer = t.call(answer_calls, copy.deepcopy(reply))
+    answer = t.call_untouched(answer_calls, reply)
     several = isinstance(answer, list) and len(answer) > 1 and "role" in answer[0]
     turns = answer if several else [answer]
     t.show([reply, *turns])
@@ -34,17 +28,22 @@ def _play(t: Trial, answer_calls: Answer, calls: list[Block], *before: Block) ->
     judge_tool_runs(t, session.tool_runs, calls)
 
 
-@drill.scenario("Several calls in one reply")
-def _(t: Trial, answer_calls: Answer) -> None:
-    _play(t, answer_calls, call_blocks(t.rng, 2 + t.draw))
+@drill.scenario("Several calls in one reply", cases=[2, 3, 4, 70])
+def _(t: Trial, answer_calls: Answer, number: int) -> None:
+    _play(t, answer_calls, *call_blocks(t.rng, number))
 
 
 @drill.scenario("One call, after thinking and text")
 def _(t: Trial, answer_calls: Answer) -> None:
-    _play(t, answer_calls, call_blocks(t.rng, 1), thinking_block(t.rng), text_block("Let me look."))
+    _play(t, answer_calls, thinking(t.rng), text("Let me look."), *call_blocks(t.rng, 1))
 
 
 @drill.scenario("The same call twice, under two ids", draws=1)
 def _(t: Trial, answer_calls: Answer) -> None:
     first, second = call_blocks(t.rng, 2)
-    _play(t, answer_calls, [first, {**first, "id": second["id"]}])
+    _play(t, answer_calls, first, {**first, "id": second["id"]})
+
+
+@drill.scenario("A tool's output is long, empty or odd", cases=[*awkward.TEXTS, lambda _: ""])
+def _(t: Trial, answer_calls: Answer, make: awkward.Maker) -> None:
+    _play(t, answer_calls, tool_use(t.rng, "check_van", {}), remark=make(t.rng))

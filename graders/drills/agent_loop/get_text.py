@@ -1,12 +1,7 @@
 from fake_model.shapes import Block
-from graders.drills.agent_loop.world.warehouse import (
-    call_blocks,
-    reply_of,
-    sentence,
-    text_block,
-    thinking_block,
-)
-from graders.kit import Answer, Drill, Mistake, Trial
+from graders.drills.agent_loop.world.warehouse import call_blocks, reply_of, sentence
+from graders.kit import Answer, Drill, Mistake, Trial, awkward
+from graders.kit.messages import text, thinking
 
 drill = Drill(
     "get_text",
@@ -40,30 +35,37 @@ NO_TEXT = drill.mistake(
 )
 
 
-def _expect(t: Trial, get_text: Answer, blocks: list[Block], text: str, mistake: Mistake) -> None:
+def _expect(t: Trial, get_text: Answer, blocks: list[Block], mistake: Mistake) -> None:
     reply = reply_of(*blocks)
     t.show([reply])
-    t.equal(t.call(get_text, reply), text, mistake)
+    t.equal(t.call(get_text, reply), "".join(block.get("text", "") for block in blocks), mistake)
 
 
 @drill.scenario("One text block")
 def _(t: Trial, get_text: Answer) -> None:
-    text = sentence(t.rng)
-    _expect(t, get_text, [text_block(text)], text, NOT_THE_TEXT)
+    _expect(t, get_text, [text(sentence(t.rng))], NOT_THE_TEXT)
 
 
-@drill.scenario("Thinking, then text, then a call", blame={KeyError: FIRST_BLOCK})
-def _(t: Trial, get_text: Answer) -> None:
-    text, thinking = sentence(t.rng), thinking_block(t.rng, "I should check." if t.draw else "")
-    _expect(t, get_text, [thinking, text_block(text), *call_blocks(t.rng, 1)], text, FIRST_BLOCK)
+@drill.scenario(
+    "Thinking, then text, then a call", cases=["", "I should check."], blame={KeyError: FIRST_BLOCK}
+)
+def _(t: Trial, get_text: Answer, thought: str) -> None:
+    opening = [thinking(t.rng) | {"thinking": thought}, thinking(t.rng, redacted=True)]
+    _expect(t, get_text, [*opening, text(sentence(t.rng)), *call_blocks(t.rng, 1)], FIRST_BLOCK)
 
 
-@drill.scenario("Text in several blocks")
-def _(t: Trial, get_text: Answer) -> None:
-    pieces = [f"{sentence(t.rng)} " for _ in range(2 + t.draw)]
-    _expect(t, get_text, list(map(text_block, pieces)), "".join(pieces), TEXT_LOST)
+@drill.scenario("Text in several blocks", cases=[2, 3, 120])
+def _(t: Trial, get_text: Answer, number: int) -> None:
+    _expect(t, get_text, [text(f"{sentence(t.rng)} ") for _ in range(number)], TEXT_LOST)
 
 
-@drill.scenario("No text at all", draws=2, blame={Exception: NO_TEXT})
-def _(t: Trial, get_text: Answer) -> None:
-    _expect(t, get_text, call_blocks(t.rng, 1 - t.draw), "", NO_TEXT)
+@drill.scenario("No text at all", cases=[1, 0], blame={Exception: NO_TEXT})
+def _(t: Trial, get_text: Answer, calls: int) -> None:
+    _expect(t, get_text, call_blocks(t.rng, calls), NO_TEXT)
+
+
+@drill.scenario("Long, blank and repeated pieces, on both sides of a call", cases=awkward.TEXTS)
+def _(t: Trial, get_text: Answer, make: awkward.Maker) -> None:
+    piece = text(make(t.rng))
+    blocks = [piece, piece, text(" "), *call_blocks(t.rng, 1), text(""), text("\n"), piece]
+    _expect(t, get_text, blocks, TEXT_LOST)

@@ -1,14 +1,8 @@
-import copy
-
 from fake_model.shapes import Block
-from graders.drills.agent_loop.world.warehouse import (
-    call_blocks,
-    reply_of,
-    sentence,
-    text_block,
-    thinking_block,
-)
-from graders.kit import Answer, Drill, Mistake, Trial
+from graders.drills.agent_loop.world.warehouse import call_blocks, reply_of, sentence
+from graders.kit import Answer, Drill, Mistake, Trial, awkward
+from graders.kit.messages import text, thinking, tool_use
+from graders.kit.mistakes import REPEAT_MERGED
 
 drill = Drill(
     "get_tool_calls",
@@ -17,6 +11,7 @@ drill = Drill(
         'Go through all of `reply["content"]`, and keep each whole block of type `"tool_use"`.',
     ],
 )
+drill.recognises(REPEAT_MERGED)
 NOT_THE_BLOCKS = drill.mistake(
     "not_the_blocks",
     "The result is not a list of whole `tool_use` blocks.",
@@ -42,34 +37,46 @@ REPLY_CHANGED = drill.mistake(
 
 
 def _expect(
-    t: Trial, answer: Answer, blocks: list[Block], calls: list[Block], mistake: Mistake
+    t: Trial, answer: Answer, blocks: list[Block], mistake: Mistake, stop_reason: str | None = None
 ) -> None:
-    reply = reply_of(*blocks)
-    given = copy.deepcopy(reply)
+    reply = reply_of(*blocks, stop_reason=stop_reason)
     t.show([reply])
-    t.equal(t.call(answer, given), calls, mistake)
-    t.equal(given, reply, REPLY_CHANGED)
+    t.if_changed = REPLY_CHANGED
+    calls = [block for block in blocks if block["type"] == "tool_use"]
+    t.equal(t.call_untouched(answer, reply), calls, mistake)
 
 
 @drill.scenario("One call")
 def _(t: Trial, get_tool_calls: Answer) -> None:
-    calls = call_blocks(t.rng, 1)
-    _expect(t, get_tool_calls, calls, calls, NOT_THE_BLOCKS)
+    _expect(t, get_tool_calls, call_blocks(t.rng, 1), NOT_THE_BLOCKS)
 
 
-@drill.scenario("Several calls")
-def _(t: Trial, get_tool_calls: Answer) -> None:
-    calls = call_blocks(t.rng, 2 + t.draw)
-    _expect(t, get_tool_calls, calls, calls, CALLS_MISSED)
+@drill.scenario("Several calls", cases=[2, 3, 4, 9])
+def _(t: Trial, get_tool_calls: Answer, number: int) -> None:
+    _expect(t, get_tool_calls, call_blocks(t.rng, number), CALLS_MISSED)
 
 
 @drill.scenario("Calls among thinking and text", blame={KeyError: OTHER_BLOCKS})
 def _(t: Trial, get_tool_calls: Answer) -> None:
     first, second = call_blocks(t.rng, 2)
-    blocks = [thinking_block(t.rng), first, text_block(sentence(t.rng)), second]
-    _expect(t, get_tool_calls, blocks, [first, second], OTHER_BLOCKS)
+    on_the_server = {**tool_use(t.rng, "web_search", {"query": "vans"}), "type": "server_tool_use"}
+    between = [text(sentence(t.rng)), thinking(t.rng, redacted=True), on_the_server]
+    _expect(t, get_tool_calls, [thinking(t.rng), first, *between, second], OTHER_BLOCKS)
 
 
-@drill.scenario("No calls", draws=2)
+@drill.scenario("No calls", cases=[0, 1])
+def _(t: Trial, get_tool_calls: Answer, texts: int) -> None:
+    _expect(t, get_tool_calls, [text(sentence(t.rng))] * texts, NOT_THE_BLOCKS)
+
+
+@drill.scenario("The same call twice, under two ids", draws=1)
 def _(t: Trial, get_tool_calls: Answer) -> None:
-    _expect(t, get_tool_calls, [text_block(sentence(t.rng))] * t.draw, [], NOT_THE_BLOCKS)
+    calls = [tool_use(t.rng, "roll_die", {"sides": 6}) for _ in range(2)]
+    _expect(t, get_tool_calls, calls, REPEAT_MERGED)
+
+
+@drill.scenario("Many calls, with odd inputs or none", cases=["tool_use", "max_tokens"])
+def _(t: Trial, get_tool_calls: Answer, stop_reason: str) -> None:
+    inputs = [{}, awkward.nested(t.rng), {"text": awkward.long_text(t.rng)}]
+    calls = [tool_use(t.rng, "note", given) for given in inputs] + call_blocks(t.rng, 120)
+    _expect(t, get_tool_calls, calls, CALLS_MISSED, stop_reason)

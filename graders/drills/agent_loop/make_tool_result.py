@@ -1,9 +1,9 @@
 import json
 from typing import Any
 
-from fake_model.shapes import Block
 from graders.drills.agent_loop.world.warehouse import call_blocks, sentence
-from graders.kit import Answer, Drill, Trial, brief
+from graders.kit import Answer, Drill, Trial, awkward, brief, is_json_of
+from graders.kit.mistakes import VALUE_CUT, WRONG_ERROR_FLAG
 
 drill = Drill(
     "make_tool_result",
@@ -40,62 +40,48 @@ NOT_JSON = drill.mistake(
     "The data became a string, but not its JSON.",
     "`str()` writes Python: `None`, `True`, single quotes. Other programs expect JSON.",
 )
-WRONG_FLAG = drill.mistake(
-    "wrong_error_flag",
-    "`is_error` does not say whether the tool failed.",
-    "Without the flag, the model may repeat an error message to the user as if it were the answer.",
-)
+drill.recognises(WRONG_ERROR_FLAG, VALUE_CUT)
+
+_KEYS = {"type", "tool_use_id", "content"}
 
 
-def _result_for(t: Trial, make_tool_result: Answer, output: Any, **flag: bool) -> Block:
+def _content(t: Trial, make_tool_result: Answer, output: Any, **flag: bool) -> Any:
+    """What the answer's block holds, once the rest of that block has proved right."""
     [call] = call_blocks(t.rng, 1)
-    call_id = call["id"]
-    block = t.call(make_tool_result, call, output, **flag)
-    if not isinstance(block, dict) or block.keys() - {"is_error"} != {
-        "type",
-        "tool_use_id",
-        "content",
-    }:
-        t.fail(
-            NOT_A_RESULT, "the keys type, tool_use_id, content and perhaps is_error", brief(block)
-        )
+    block = t.call(make_tool_result, dict(call), output, **flag)
+    if not isinstance(block, dict) or block.keys() - {"is_error", "cache_control"} != _KEYS:
+        keys = "the keys type, tool_use_id, content and perhaps is_error"
+        t.fail(NOT_A_RESULT, keys, brief(block))
     t.equal(block["type"], "tool_result", NOT_A_RESULT)
-    t.equal(block["tool_use_id"], call_id, WRONG_ID)
+    t.equal(block["tool_use_id"], call["id"], WRONG_ID)
     if block.get("is_error", False) is not flag.get("is_error", False):
         expected = "'is_error': True" if flag.get("is_error") else "'is_error' False, or left out"
-        t.fail(WRONG_FLAG, expected, brief(block))
-    return block
+        t.fail(WRONG_ERROR_FLAG, expected, brief(block))
+    return block["content"]
 
 
 def _expect_json(t: Trial, content: Any, data: Any) -> None:
-    expected = brief(json.dumps(data))
     if not isinstance(content, str):
-        t.fail(RAW_DATA, expected, brief(content))
-    try:
-        same = json.loads(content) == data
-    except ValueError:
-        same = False
-    if not same:
-        t.fail(NOT_JSON, expected, brief(content))
+        t.fail(RAW_DATA, brief(json.dumps(data)), brief(content))
+    if not is_json_of(content, data):
+        t.whole(content, json.dumps(data), NOT_JSON)
 
 
-@drill.scenario("The tool returned text")
-def _(t: Trial, make_tool_result: Answer) -> None:
-    text = [sentence(t.rng), str(t.rng.randint(10, 99)), f' "{sentence(t.rng)}"\n'][t.draw]
-    t.equal(_result_for(t, make_tool_result, text)["content"], text, TEXT_CHANGED)
+@drill.scenario("The tool returned text", cases=[sentence, *awkward.TEXTS, *awkward.LIKE_JSON])
+def _(t: Trial, make_tool_result: Answer, make: awkward.Maker) -> None:
+    text = make(t.rng)
+    t.whole(_content(t, make_tool_result, text), text, TEXT_CHANGED)
 
 
-@drill.scenario("The tool returned data", draws=5)
-def _(t: Trial, make_tool_result: Answer) -> None:
-    row = {"count": t.rng.randint(1, 999), "fragile": True}
-    data = [row, [row, {"count": None}], t.rng.randint(1, 999), 0, None][t.draw]
-    _expect_json(t, _result_for(t, make_tool_result, data, is_error=False)["content"], data)
+@drill.scenario("The tool returned data", cases=awkward.DATA)
+def _(t: Trial, make_tool_result: Answer, make: awkward.Maker) -> None:
+    data = make(t.rng)
+    _expect_json(t, _content(t, make_tool_result, data, is_error=False), data)
 
 
-@drill.scenario("The tool failed", draws=2)
-def _(t: Trial, make_tool_result: Answer) -> None:
-    message = f"Shelf {t.rng.randint(1, 99)} is locked."
-    block = _result_for(t, make_tool_result, message, is_error=True)
-    t.equal(block["content"], message, TEXT_CHANGED)
+@drill.scenario("The tool failed", cases=[sentence, awkward.everything, lambda _: ""])
+def _(t: Trial, make_tool_result: Answer, make: awkward.Maker) -> None:
+    message = make(t.rng)
+    t.whole(_content(t, make_tool_result, message, is_error=True), message, TEXT_CHANGED)
     data = {"error": message}
-    _expect_json(t, _result_for(t, make_tool_result, data, is_error=True)["content"], data)
+    _expect_json(t, _content(t, make_tool_result, data, is_error=True), data)

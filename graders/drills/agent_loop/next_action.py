@@ -1,13 +1,8 @@
 from typing import Any
 
-from graders.drills.agent_loop.world.warehouse import (
-    call_blocks,
-    reply_of,
-    sentence,
-    text_block,
-    thinking_block,
-)
+from graders.drills.agent_loop.world.warehouse import call_blocks, reply_of, sentence
 from graders.kit import Answer, Drill, Trial
+from graders.kit.messages import text, thinking, tool_use
 
 drill = Drill(
     "next_action",
@@ -52,7 +47,7 @@ _WITHOUT_TOOLS = {
 
 
 def _act(t: Trial, next_action: Answer, reason: str, calls: int = 0) -> Any:
-    opening = [thinking_block(t.rng), text_block(sentence(t.rng))][t.draw :]
+    opening = [thinking(t.rng), text(sentence(t.rng))][t.draw % 3 :]
     reply = reply_of(*opening, *call_blocks(t.rng, calls), stop_reason=reason)
     t.show([reply])
     return t.call(next_action, reply)
@@ -61,6 +56,9 @@ def _act(t: Trial, next_action: Answer, reason: str, calls: int = 0) -> Any:
 @drill.scenario("The model stops to use tools")
 def _(t: Trial, next_action: Answer) -> None:
     t.equal(_act(t, next_action, "tool_use", calls=1 + t.draw), "run_tools", WRONG_ACTION)
+    no_arguments = reply_of(tool_use(t.rng, "check_van", {}), text("One moment."))
+    t.show([no_arguments])
+    t.equal(t.call(next_action, no_arguments), "run_tools", WRONG_ACTION)
 
 
 @drill.scenario("The other seven stop reasons")
@@ -82,7 +80,11 @@ def _(t: Trial, next_action: Answer) -> None:
     t.equal(_act(t, next_action, "tool_use"), "give_up", NO_CALL)
 
 
-@drill.scenario("A stop reason that does not exist yet", blame={Exception: UNKNOWN_REASON})
-def _(t: Trial, next_action: Answer) -> None:
-    reason = f"{t.rng.choice(['budget', 'quota', 'deadline'])}_{t.rng.choice(['spent', 'reached'])}"
-    t.equal(_act(t, next_action, reason, calls=t.draw % 2), "give_up", UNKNOWN_REASON)
+@drill.scenario(
+    "A stop reason that does not exist yet",
+    cases=["budget_spent", "tool_use_denied", "max_tokens_total", "end_turn_forced", "stop"],
+    blame={Exception: UNKNOWN_REASON},
+)
+def _(t: Trial, next_action: Answer, reason: str) -> None:
+    for calls in (0, 1):
+        t.equal(_act(t, next_action, reason, calls), "give_up", UNKNOWN_REASON)

@@ -1,9 +1,8 @@
-from typing import Any
-
 from fake_model import Session, fake_client
 from graders.drills.agent_loop.world.loop import add_loop_scenarios
 from graders.drills.agent_loop.world.warehouse import Warehouse
-from graders.kit import Drill, Outcome, Trial, brief, count
+from graders.kit import Answer, Drill, Outcome, Trial, brief, count
+from graders.kit.messages import plain
 
 drill = Drill(
     "run_sdk_agent",
@@ -36,10 +35,10 @@ _DICT_ACCESS_SIGNS = ("object is not subscriptable", "object has no attribute 'g
 
 
 def _run_on_client(
-    t: Trial, loop: Any, world: Warehouse, cap: int
+    t: Trial, loop: Answer, world: Warehouse, cap: int
 ) -> tuple[Outcome, Session, Session]:
-    tools_session = t.use(world.script, max_calls=60)
-    session = t.session(world.script, max_calls=30)
+    tools_session = t.use(world.script, max_calls=120)
+    session = t.session(world.script, max_calls=60)
     tools = [tool.definition for tool in world.script.tools.values()]
     outcome = t.attempt(loop, fake_client(session), world.question, tools, cap)
     if tools_session.exchanges:
@@ -48,7 +47,7 @@ def _run_on_client(
     if any(sign in str(outcome.error) for sign in _DICT_ACCESS_SIGNS):
         t.blame(DICT_ACCESS, outcome)
     for number, request in enumerate(session.requests, 1):
-        if request.get("tools") != tools:
+        if plain(request.get("tools")) != plain(tools):
             expected = f"the {count(len(tools), 'tool')} in every request"
             t.fail(TOOLS_MISSING, expected, f"{brief(request.get('tools'))} in request {number}")
     return outcome, session, tools_session

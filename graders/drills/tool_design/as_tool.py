@@ -2,7 +2,7 @@ import inspect
 from typing import Any, Literal
 
 from fake_model.shapes import Json
-from graders.kit import Answer, Drill, Mistake, Trial, brief
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
 
 drill = Drill(
     "as_tool",
@@ -79,7 +79,9 @@ def _list_of(item: Hint) -> Hint:
 
 
 def _choice(t: Trial) -> Hint:
-    words = t.rng.sample(["low", "high", "soon", "later", "home", "work"], 2 + t.draw)
+    words = t.rng.sample(
+        ["low", "high", "soon", "later", "home", "work", "To do", ""], 2 + 6 * t.draw
+    )
     return f"Literal{words}", {"type": "string", "enum": sorted(words)}
 
 
@@ -87,19 +89,23 @@ def _function(t: Trial, parameters: list[str]) -> Any:
     """A real function, so that every way of inspecting it works. It returns its arguments."""
     name = f"{t.rng.choice(['move', 'share', 'pin'])}_{t.rng.choice(['note', 'card', 'file'])}"
     doc = f"Acts on it.\n\n    USE WHEN it is over {t.rng.randint(2, 99)} days old.\n    "
+    if t.draw % 2:
+        doc += f"\n    Args:\n        any: {awkward.long_text(t.rng, 3000)}\n    "
     source = f'def {name}({", ".join(parameters)}) -> str:\n    """{doc}"""\n'
     namespace: Json = {"Literal": Literal}
     exec(f"{source}    return repr(sorted(locals().items()))", namespace)
     return namespace[name]
 
 
-def _play(t: Trial, as_tool: Answer, required: list[Hint], optional: dict[str, Hint]) -> None:
+def _play(
+    t: Trial, as_tool: Answer, required: list[Hint], optional: dict[str, Hint], star_at: int = 0
+) -> None:
     """`optional` maps each default, as it is written, to its hint."""
     hints = [*required, *optional.values()]
     names = t.rng.sample(_NAMES, len(hints))
     endings = [""] * len(required) + [f" = {default}" for default in optional]
     written = [f"{n}: {h[0]}{end}" for n, h, end in zip(names, hints, endings, strict=True)]
-    function = _function(t, written)
+    function = _function(t, [*written[:star_at], *["*"] * bool(star_at), *written[star_at:]])
     heading = {"name": function.__name__, "description": inspect.getdoc(function)}
     arguments = dict.fromkeys(names[: len(required)], t.rng.randint(1, 99))
     output = function(**arguments)
@@ -165,11 +171,18 @@ def _(t: Trial, as_tool: Answer) -> None:
     _play(t, as_tool, [_scalar(name) for name in t.rng.sample(list(_SCALARS), 4)], {})
 
 
-@drill.scenario("Parameters with defaults", draws=2)
-def _(t: Trial, as_tool: Answer) -> None:
-    defaults = (("10", "True", "'all'"), ("0", "False", "''"))[t.draw]
+@drill.scenario(
+    "Parameters with defaults",
+    cases=[("10", "True", "'all'"), ("0", "False", "''"), ("-1", "None", "'None'")],
+)
+def _(t: Trial, as_tool: Answer, defaults: tuple[str, ...]) -> None:
     optional = dict(zip(defaults, map(_scalar, ("int", "bool", "str")), strict=True))
-    _play(t, as_tool, [_scalar("str")], optional)
+    _play(t, as_tool, [_scalar("str")], optional | {"[]": _list_of(_scalar("str"))})
+
+
+@drill.scenario("Parameters that are passed by keyword only", draws=1)
+def _(t: Trial, as_tool: Answer) -> None:
+    _play(t, as_tool, [_scalar("str"), _scalar("int")], {"2.5": _scalar("float")}, star_at=1)
 
 
 @drill.scenario("A choice of strings", draws=2)
@@ -189,10 +202,11 @@ def _(t: Trial, as_tool: Answer) -> None:
     _play(t, as_tool, [], {})
 
 
-@drill.scenario("A hint that is not in the table, or none", draws=4)
-def _(t: Trial, as_tool: Answer) -> None:
-    written = t.rng.choice(_NAMES) + (": bytes", "", ": set[str]", ": list[bytes]")[t.draw]
-    outcome = t.attempt(as_tool, _function(t, [written]))
-    if not isinstance(outcome.error, TypeError):
-        actual = brief(outcome.error) if outcome.error else "no error"
-        t.fail(HINT_GUESSED, f"TypeError for the parameter `{written}`", actual)
+@drill.scenario(
+    "A hint that is not in the table, or none",
+    cases=[": bytes", "", ": set[str]", ": list[bytes]", " = 3", ": dict", ": tuple[int, int]"],
+)
+def _(t: Trial, as_tool: Answer, hint: str) -> None:
+    written = t.rng.choice(_NAMES) + hint
+    guessed = HINT_GUESSED.saying(f"The parameter `{written}` did not raise `TypeError`.")
+    t.raises(TypeError, guessed, as_tool, _function(t, [written]))

@@ -2,7 +2,8 @@ from collections.abc import Callable
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.kit import Answer, Drill, Mistake, Trial, brief, spell_call
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief, spell_call
+from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "bind_tools",
@@ -55,11 +56,7 @@ UNKNOWN_JOB = drill.mistake(
     "A job that does not exist did not raise `ValueError`.",
     "A typo in your own code should stop you at once, not quietly give the model the wrong tools.",
 )
-LIST_CHANGED = drill.mistake(
-    "input_changed",
-    "The list of tools that you were given has been changed.",
-    "The next job is bound from the same list. Build a new one.",
-)
+drill.recognises(INPUT_CHANGED)
 
 _JOBS = {"query": ["list_todos"], "task": ["list_todos", "add_todo", "complete_todo"], "chat": []}
 Run = Callable[[str, Json], Any]
@@ -71,19 +68,21 @@ class _Toolbox:
     def __init__(self, t: Trial) -> None:
         self.ran: list[str] = []
         self.output = f"Result {t.rng.randint(1000, 9999)}"
-        self.spare = f"{t.rng.choice(['list', 'share', 'export'])}_{t.rng.choice(['users', 'all'])}"
+        self.given: Json = {}
         self.arguments = {
             "list_todos": [],
             "add_todo": ["title", "note"],
             "complete_todo": ["todo_id"],
             "delete_todo": ["todo_id"],
-            self.spare: [],
+            "list_todos_of_all": [],
+            "list": [],
         }
-        self.tools = [self._tool(name) for name in t.rng.sample(list(self.arguments), 5)]
+        self.tools = [self._tool(name) for name in t.rng.sample(list(self.arguments), 6)]
 
     def _tool(self, name: str) -> Any:
         def tool(**input: Any) -> str:
             self.ran.append(spell_call(name, (), dict(sorted(input.items()))))
+            self.given = input
             return f"{self.output} of {name}"
 
         schema = {
@@ -102,9 +101,7 @@ class _Toolbox:
 
 
 def _bind(t: Trial, bind_tools: Answer, box: _Toolbox, job: str) -> Run:
-    given = list(box.tools)
-    result = t.call(bind_tools, given, job)
-    t.equal(given, box.tools, LIST_CHANGED)
+    result = t.call_untouched(bind_tools, box.tools, job)
     match result:
         case [list(definitions), run] if callable(run) and all(
             isinstance(each, dict) for each in definitions
@@ -123,6 +120,7 @@ def _allowed(t: Trial, run: Run, box: _Toolbox, name: str, input: Json) -> None:
     once = [spell_call(name, (), dict(sorted(input.items())))]
     if box.ran != once:
         t.fail(NOT_RUN, f"the runs {once}", f"the runs {box.ran}, and {brief(output)}")
+    t.equal(box.given, input, NOT_RUN)
     t.equal(output, f"{box.output} of {name}", NOT_RUN)
 
 
@@ -139,30 +137,43 @@ def _refused(
         t.fail(BAD_REFUSAL, f"a string that starts with 'Error:' and names {culprit}", brief(said))
 
 
-@drill.scenario("Each job gets its own tools, and can run them")
-def _(t: Trial, bind_tools: Answer) -> None:
-    box, job = _Toolbox(t), list(_JOBS)[t.draw]
+@drill.scenario("Each job gets its own tools, and can run them", cases=_JOBS)
+def _(t: Trial, bind_tools: Answer, job: str) -> None:
+    box = _Toolbox(t)
     run = _bind(t, bind_tools, box, job)
     for name in _JOBS[job]:
         _allowed(t, run, box, name, box.input_for(name))
         _allowed(t, run, box, name, box.input_for(name, most=2))
 
 
-@drill.scenario("The model calls a tool that the job does not have")
-def _(t: Trial, bind_tools: Answer) -> None:
-    box, job = _Toolbox(t), list(_JOBS)[t.draw]
+@drill.scenario("The model calls a tool that the job does not have", cases=_JOBS)
+def _(t: Trial, bind_tools: Answer, job: str) -> None:
+    box = _Toolbox(t)
     run = _bind(t, bind_tools, box, job)
-    for name in [*box.arguments, "rename_todo"]:
+    for name in [*box.arguments, "rename_todo", "complete", "LIST_TODOS", "list_todo"]:
         if name not in _JOBS[job]:
             _refused(t, run, box, name, box.input_for(name), name, STILL_CALLABLE)
 
 
-@drill.scenario("The model adds an argument of its own")
-def _(t: Trial, bind_tools: Answer) -> None:
-    box, name = _Toolbox(t), _JOBS["task"][t.draw]
-    extra = ("user_id", "priority", "title")[t.draw]
+@drill.scenario(
+    "The model adds an argument of its own",
+    cases=[("list_todos", "user_id"), ("add_todo", "priority"), ("complete_todo", "title")],
+)
+def _(t: Trial, bind_tools: Answer, case: tuple[str, str]) -> None:
+    box, (name, extra) = _Toolbox(t), case
     run = _bind(t, bind_tools, box, "task")
-    _refused(t, run, box, name, {**box.input_for(name), extra: "x"}, extra, ARGUMENT_PASSED)
+    for value in ("x", None):
+        _refused(t, run, box, name, {**box.input_for(name), extra: value}, extra, ARGUMENT_PASSED)
+
+
+@drill.scenario("Calls are repeated, with long and empty values", draws=1)
+def _(t: Trial, bind_tools: Answer) -> None:
+    box = _Toolbox(t)
+    run = _bind(t, bind_tools, box, "task")
+    for note in ("", "", awkward.everything(t.rng)):
+        box.output = awkward.everything(t.rng)
+        _allowed(t, run, box, "add_todo", {"title": "Stamps", "note": note})
+        _allowed(t, run, box, "list_todos", {})
 
 
 @drill.scenario("Two jobs are bound at the same time", draws=1)
@@ -174,8 +185,6 @@ def _(t: Trial, bind_tools: Answer) -> None:
     _refused(t, query, box, "add_todo", box.input_for("add_todo"), "add_todo", STILL_CALLABLE)
 
 
-@drill.scenario("A misspelt job", draws=1)
-def _(t: Trial, bind_tools: Answer) -> None:
-    outcome = t.attempt(bind_tools, _Toolbox(t).tools, t.rng.choice(["tasks", "qeury", "admin"]))
-    if not isinstance(outcome.error, ValueError):
-        t.fail(UNKNOWN_JOB, "ValueError", brief(outcome.error) if outcome.error else "no error")
+@drill.scenario("A misspelt job", cases=["tasks", "qeury", "admin", ""])
+def _(t: Trial, bind_tools: Answer, job: str) -> None:
+    t.raises(ValueError, UNKNOWN_JOB, bind_tools, _Toolbox(t).tools, job)

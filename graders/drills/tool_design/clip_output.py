@@ -1,6 +1,6 @@
 import re
 
-from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, awkward, brief, count
 
 drill = Drill(
     "clip_output",
@@ -56,12 +56,11 @@ def _text(t: Trial, length: int) -> str:
     return " ".join(t.rng.choices(_WORDS, k=length // 4 + 1))[:length]
 
 
-def _cut(t: Trial, clip_output: Answer, offset: int, left: int) -> None:
-    limit = t.rng.randint(30, 90)
-    end = offset + limit
-    text = _text(t, end + left)
+def _cut(t: Trial, clip_output: Answer, offset: int, left: int, page: str = "") -> None:
+    page = page or _text(t, t.rng.randint(30, 90))
+    limit, end = len(page), offset + len(page)
+    text = _text(t, offset) + page + _text(t, left)
     output = t.call(clip_output, text, limit, **({"offset": offset} if offset else {}))
-    page = text[offset:end]
     if not isinstance(output, str):
         t.fail(WRONG_PAGE, "a string", brief(output))
     if len(output) > limit + 1 + _LONGEST_NOTE:
@@ -108,3 +107,13 @@ def _(t: Trial, clip_output: Answer) -> None:
 @drill.scenario("One character too many", draws=2)
 def _(t: Trial, clip_output: Answer) -> None:
     _cut(t, clip_output, offset=t.draw * t.rng.randint(100, 400), left=1)
+
+
+@drill.scenario(
+    "Pages of odd text, very long and very short", cases=[*awkward.TEXTS, lambda _: "a"]
+)
+def _(t: Trial, clip_output: Answer, make: awkward.Maker) -> None:
+    page = make(t.rng)
+    _cut(t, clip_output, offset=t.rng.randint(100, 400), left=t.rng.randint(2000, 5000), page=page)
+    t.equal(t.call(clip_output, page, len(page)), page, NEEDLESS_NOTE)
+    t.equal(t.call(clip_output, page, 10, offset=len(page) + 5), "", NEEDLESS_NOTE)

@@ -2,7 +2,7 @@ import re
 from typing import Any
 
 from graders.drills.tool_design.world.todos import Todo, Todos, changes, completed, expect_rows
-from graders.kit import Answer, Drill, Mistake, Trial, brief
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
 
 drill = Drill(
     "complete_todo",
@@ -96,7 +96,7 @@ def _complete(t: Trial, complete_todo: Answer, world: Todos, todo: Todo) -> None
     result = _say(t, complete_todo, world, todo.id)
     expect_rows(t, before, world.rows(), completed(before, todo), WRONG_ROWS)
     if result.startswith("Error:") or "already" in result.lower() or todo.title not in result:
-        t.fail(UNCLEAR_SUCCESS, f"a success that holds {todo.title!r}", brief(result))
+        t.fail(UNCLEAR_SUCCESS, f"a success that holds {brief(todo.title)}", brief(result))
 
 
 @drill.scenario("An open to-do of the user's own", draws=2)
@@ -105,20 +105,23 @@ def _(t: Trial, complete_todo: Answer) -> None:
     _complete(t, complete_todo, world, world.mine[t.draw])
 
 
-@drill.scenario("The model invents an id", draws=2, blame={Exception: CRASHES})
+@drill.scenario("The model invents an id", draws=4, blame={Exception: CRASHES})
 def _(t: Trial, complete_todo: Answer) -> None:
     world = Todos(t)
-    result = _refused(t, complete_todo, world, world.unused_id() + "0" * 20 * t.draw)
+    real = world.mine[0].id
+    invented = (world.unused_id(), real + "0" * 20, real[:-1], real.replace("T", "T0"))[t.draw]
+    result = _refused(t, complete_todo, world, invented)
     if "list_todos" not in result:
         t.fail(DEAD_END, "an error that names list_todos", brief(result))
 
 
-@drill.scenario("The model sends something that is not an id", draws=6, blame={Exception: CRASHES})
+@drill.scenario("The model sends something that is not an id", draws=10, blame={Exception: CRASHES})
 def _(t: Trial, complete_todo: Answer) -> None:
     world = Todos(t)
     todo = world.mine[0]
-    junk = (todo.title, "", int(todo.id[1:]), None, [todo.id], f"{todo.id}' OR '1'='1")[t.draw]
-    result = _refused(t, complete_todo, world, junk)
+    junk = (todo.title, "", int(todo.id[1:]), None, [todo.id], f"{todo.id}' OR '1'='1")
+    near = (todo.id.lower(), f"{todo.id}\n", f" {todo.id}", f"{todo.id[:-1]}_")
+    result = _refused(t, complete_todo, world, (*junk, *near)[t.draw])
     if not re.search(r"T\d", result):
         t.fail(DEAD_END, "an error that shows a good id, such as T12", brief(result))
 
@@ -147,3 +150,19 @@ def _(t: Trial, complete_todo: Answer) -> None:
     result = _unchanged(t, complete_todo, world, todo.id, WRONG_ROWS)
     if result.startswith("Error:") or "already" not in result.lower():
         t.fail(REPEAT_UNNOTICED, "no error, and the word 'already'", brief(result))
+
+
+@drill.scenario("Two to-dos share a long, odd title", draws=1, blame={Exception: CRASHES})
+def _(t: Trial, complete_todo: Answer) -> None:
+    world = Todos(t)
+    title = f"{awkward.punctuated(t.rng)} {awkward.long_text(t.rng, 3000)}"
+    for todo in [world.add(world.user, title=title) for _ in range(2)]:
+        _complete(t, complete_todo, world, todo)
+
+
+@drill.scenario("Another user's id looks much like this one's", draws=1)
+def _(t: Trial, complete_todo: Answer) -> None:
+    world = Todos(t)
+    for pair in awkward.lookalike_pairs(world.user):
+        world.user, other = pair
+        _unchanged(t, complete_todo, world, world.add(other).id, NO_OWNER_CHECK)

@@ -64,6 +64,10 @@ EXTRAS_ALLOWED = drill.mistake(
     "That is JSON Schema's default. Turn it off, so that the model is told not to add any and a "
     "validator can catch one that it does add.",
 )
+_MISPLACED = WRONG_ARGUMENT.saying(
+    "`additionalProperties` stands inside `properties`, where it names a second argument.",
+    "Move it out by one level, beside `properties` and `required`.",
+)
 
 _LIMITS_ON_STRINGS = ("pattern", "enum", "const", "minLength", "maxLength")
 
@@ -101,12 +105,14 @@ def _(t: Trial, definition: Any) -> None:
     properties = definition["input_schema"].get("properties") or {}
     if any(map(names_a_user, properties)):
         t.fail(USER_PARAMETER, "['todo_id']", brief(list(properties)))
+    if "additionalProperties" in properties:
+        t.fail(_MISPLACED, "['todo_id']", brief(list(properties)))
     t.equal(list(properties), ["todo_id"], WRONG_ARGUMENT)
     schema = properties["todo_id"]
     if not isinstance(schema, dict) or schema.get("type") not in ("string", ["string"]):
         t.fail(WRONG_ARGUMENT, "the type 'string'", brief(schema))
     limits = {key: schema[key] for key in _LIMITS_ON_STRINGS if key in schema}
-    for todo_id in ("T3", "T120", f"T{t.rng.randint(1000, 9999)}"):
+    for todo_id in ("T3", "T120", f"T{t.rng.randint(10**6, 10**7)}"):
         if not jsonschema_rs.is_valid(limits, todo_id):
             t.fail(WRONG_ARGUMENT, f"a schema that {todo_id} fits", brief(limits))
     if "list_todos" not in schema.get("description", ""):

@@ -2,7 +2,7 @@ import sqlite3
 from typing import Any
 
 from graders.drills.tool_design.world.todos import Todo, Todos, changes, expect_rows
-from graders.kit import Answer, Drill, Mistake, Trial, brief
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
 
 drill = Drill(
     "create_todo",
@@ -61,6 +61,11 @@ PASTED_SQL = drill.mistake(
     "Text that is pasted into a statement becomes part of it, so whoever writes the title writes "
     "your SQL. Use a `?` for every value, in every statement.",
 )
+LOOSE_KEY = drill.mistake(
+    "keys_matched_loosely",
+    "A new key was taken for a retry, because it looks like an old one.",
+    "Compare the whole key with `=`. `LIKE` ignores case, and reads `_` and `%` as wildcards.",
+)
 
 
 def _key(t: Trial) -> str:
@@ -76,7 +81,7 @@ def _create(
     after = world.rows()
     added = list(after - before)
     if not before <= after or [todo[1:4] for todo in added] != [(world.user, title, 0)]:
-        t.fail(mistake, f"added {title!r} of {world.user}, open", changes(before, after))
+        t.fail(mistake, f"added {brief(title)} of {world.user}, open", changes(before, after))
     return added[0], returned
 
 
@@ -128,18 +133,35 @@ def _(t: Trial, create_todo: Answer) -> None:
     t.equal(returned, todo.id, KEY_SHARED)
 
 
-@drill.scenario("Quotes in the title and the key", draws=3, blame={sqlite3.Error: PASTED_SQL})
-def _(t: Trial, create_todo: Answer) -> None:
+@drill.scenario(
+    "Quotes in the title and the key",
+    cases=["Mum's card", 'the "big" one; 100% -- soon?', "a' || 'b"],
+    blame={sqlite3.Error: PASTED_SQL},
+)
+def _(t: Trial, create_todo: Answer, quoted: str) -> None:
     world = Todos(t)
-    awkward = ("Mum's card", 'the "big" one; 100% -- soon?', "a' || 'b")[t.draw]
-    title, key = f"{world.new_title()}: {awkward}", f"{_key(t)}:{awkward}"
+    title, key = f"{world.new_title()}: {quoted}", f"{_key(t)}:{quoted}"
     todo, returned = _create(t, create_todo, world, title, key, PASTED_SQL)
     t.equal((todo.request_key, returned), (key, todo.id), PASTED_SQL)
     _retry(t, create_todo, world, todo, title, key)
 
 
-@drill.scenario("Spaces and accents are kept", draws=1)
-def _(t: Trial, create_todo: Answer) -> None:
-    world, key = Todos(t), f" {_key(t)} "
-    todo, _ = _create(t, create_todo, world, f" café  {world.new_title()} ", key, WRONG_ROW)
+@drill.scenario("Spaces and accents are kept", cases=[*awkward.TEXTS, lambda _: ""])
+def _(t: Trial, create_todo: Answer, make: awkward.Maker) -> None:
+    world, title, key = Todos(t), make(t.rng), make(t.rng)
+    todo, _ = _create(t, create_todo, world, title, key, WRONG_ROW)
     t.equal(todo.request_key, key, WRONG_ROW)
+    _retry(t, create_todo, world, todo, title, key)
+
+
+@drill.scenario("Keys and users that only look alike", draws=1)
+def _(t: Trial, create_todo: Answer) -> None:
+    world, key = Todos(t), _key(t).lower()
+    others = awkward.lookalikes(key)
+    for each in (*others[:1], key, *others[1:], *awkward.long_twins(t.rng), "7", "07"):
+        todo, returned = _create(t, create_todo, world, world.new_title(), each, LOOSE_KEY)
+        t.equal(returned, todo.id, LOOSE_KEY)
+    for user in awkward.lookalikes(world.user):
+        world.user = user
+        todo, returned = _create(t, create_todo, world, world.new_title(), key, KEY_SHARED)
+        t.equal(returned, todo.id, KEY_SHARED)

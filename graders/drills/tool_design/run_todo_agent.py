@@ -1,9 +1,11 @@
+from contextlib import nullcontext
+
 from fake_model import Seen, call, invent
 from fake_model.moves import Call
 from fake_model.seen import Result
 from graders.drills.tool_design.world.todos import Todo, Todos, changes, completed, expect_rows
 from graders.drills.tool_design.world.visit import VISIT_MISTAKES, visit
-from graders.kit import Answer, Drill, Mistake, Trial, brief
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief, short_lived
 
 drill = Drill(
     "run_todo_agent",
@@ -40,7 +42,14 @@ KEY_TOO_WIDE = drill.mistake(
     "key_too_wide",
     "A new to-do was taken for a retry, and was never added.",
     "One request can add several titles, and a later request can add an old title again. The key "
-    "needs both the request id and the title.",
+    "needs all of the request id and all of the title, with a separator between them.",
+)
+KEY_UNSTABLE = drill.mistake(
+    "key_not_stable",
+    "A retry was not matched with the to-do that the first try made.",
+    "A retry can reach a server that has restarted, and its calls can come in another order. So "
+    "the key must follow from the request id and the title alone: `hash()` changes with each "
+    "start of Python, a dict in memory is lost, and a counter depends on the order.",
 )
 USER_TRUSTED = drill.mistake(
     "model_user_trusted",
@@ -62,13 +71,18 @@ BAD_CALL_CRASHES = drill.mistake(
 )
 
 
-def _expect(t: Trial, result: Result, *pieces: str) -> None:
+def _expect(t: Trial, result: Result, *pieces: str, mistake: Mistake = WRONG_RESULT) -> None:
     if result.is_error or not all(piece in result.text for piece in pieces):
-        t.fail(WRONG_RESULT, f"a result of {result.name} with {list(pieces)}", brief(result.text))
+        t.fail(mistake, f"a result of {result.name} with {brief(list(pieces))}", brief(result.text))
 
 
 def _added(
-    t: Trial, world: Todos, before: set[Todo], titles: list[str], if_fewer: Mistake
+    t: Trial,
+    world: Todos,
+    before: set[Todo],
+    titles: list[str],
+    if_fewer: Mistake,
+    if_more: Mistake = DUPLICATE,
 ) -> dict[str, str]:
     """The ids by title, given that just these titles were added, once each."""
     after = world.rows()
@@ -77,8 +91,8 @@ def _added(
         (title, 0) for title in titles
     ):
         more, fewer = len(new) > len(titles), len(new) < len(titles)
-        mistake = DUPLICATE if more else if_fewer if fewer else WRONG_ROWS
-        t.fail(mistake, f"one new open to-do for each of {titles}", changes(before, after))
+        mistake = if_more if more else if_fewer if fewer else WRONG_ROWS
+        t.fail(mistake, f"one new open to-do for each of {brief(titles)}", changes(before, after))
     return {todo.title: todo.id for todo in new}
 
 
@@ -137,12 +151,43 @@ def _(t: Trial, agent: Answer) -> None:
 def _(t: Trial, agent: Answer) -> None:
     world, request_id = Todos(t), f"req-{t.rng.getrandbits(48):x}"
     before, titles = world.rows(), [world.new_title(), world.new_title()]
-    for order in (titles, [titles[1], *titles]):  # the second time, the model also repeats itself
+    again = [titles[1], *titles]  # in another order, and the model repeats itself
+    for order, mistake in ((titles, WRONG_RESULT), (again, KEY_UNSTABLE)):
         calls = [call("add_todo", title=title) for title in order]
         results = visit(t, agent, world, f"Add: {titles}", calls, request_id=request_id)
         ids = _added(t, world, before, titles, KEY_TOO_WIDE)
         for title, result in zip(order, results, strict=True):
-            _expect(t, result, ids[title])
+            _expect(t, result, ids[title], mistake=mistake)
+
+
+@drill.scenario("The message is sent again after a restart", draws=1)
+def _(t: Trial, agent: Answer) -> None:
+    world = Todos(t)
+    before, title = world.rows(), world.new_title()
+    for lifetime in (short_lived(agent), nullcontext()):
+        with lifetime:
+            visit(t, agent, world, "Add it.", [call("add_todo", title=title)], request_id="req-1")
+    _added(t, world, before, [title], WRONG_ROWS, if_more=KEY_UNSTABLE)
+
+
+@drill.scenario("Titles and request ids that only look alike", draws=1)
+def _(t: Trial, agent: Answer) -> None:
+    world = Todos(t)
+    alike = ["Call May", "call may", *awkward.long_twins(t.rng), "12 eggs"]
+    for request_id, titles in (("req-1", alike), ("req-11", ["2 eggs"]), ("REQ-1", ["12 eggs"])):
+        before, calls = world.rows(), [call("add_todo", title=title) for title in titles]
+        visit(t, agent, world, "Add these.", calls, request_id=request_id)
+        _added(t, world, before, titles, KEY_TOO_WIDE)
+
+
+@drill.scenario("A long list is read, changed and read again", draws=1)
+def _(t: Trial, agent: Answer) -> None:
+    world = Todos(t)
+    todos = [world.add(world.user, title=awkward.long_text(t.rng, 200)) for _ in range(120)]
+    look, tick = [call("list_todos")], [call("complete_todo", todo_id=todos[0].id)]
+    first, _, second = visit(t, agent, world, awkward.everything(t.rng), look, tick, look)
+    _expect(t, first, *(todo.title for todo in todos))
+    _expect(t, second, f"{todos[0].id} [done]")
 
 
 @drill.scenario("A later request adds the same title", draws=1)
@@ -168,11 +213,11 @@ def _(t: Trial, agent: Answer) -> None:
 
 @drill.scenario(
     "The model calls tools that the job does not have",
-    draws=2,
+    cases=["query", "chat"],
     blame={Exception: BAD_CALL_CRASHES},
 )
-def _(t: Trial, agent: Answer) -> None:
-    world, job = Todos(t), ("query", "chat")[t.draw]
+def _(t: Trial, agent: Answer, job: str) -> None:
+    world = Todos(t)
     before, todo = world.rows(), world.mine[0]
     calls = [
         invent("list_todos"),

@@ -1,8 +1,8 @@
-import copy
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.kit import Answer, Drill, Trial, brief
+from graders.kit import Answer, Drill, Trial, awkward, brief
+from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "to_openai",
@@ -24,12 +24,7 @@ WRONG_FIELDS = drill.mistake(
     '`type` is "function", and the schema goes, whole, under `parameters`. Take only the three '
     "fields that you need: Anthropic's other keys mean nothing to OpenAI.",
 )
-INPUT_CHANGED = drill.mistake(
-    "input_changed",
-    "The definition that you were given has been changed.",
-    "The caller still needs it for the next request to Anthropic. `pop`, `del` and assignment all "
-    "change the original, so build a new dict.",
-)
+drill.recognises(INPUT_CHANGED)
 UNKNOWN_API = drill.mistake(
     "unknown_api_accepted",
     "An `api` that does not exist did not raise `ValueError`.",
@@ -50,14 +45,10 @@ def _definition(t: Trial) -> Json:
     }
 
 
-def _play(t: Trial, to_openai: Answer, api: str, **extras: Any) -> None:
-    definition = _definition(t)
+def _play(t: Trial, to_openai: Answer, api: str, definition: Json, **extras: Any) -> None:
     fields = {key.replace("input_schema", "parameters"): part for key, part in definition.items()}
     wanted = {"type": "function", **({"function": fields} if api == "chat" else fields)}
-    definition |= extras
-    given = copy.deepcopy(definition)
-    result = t.call(to_openai, given, api)
-    t.equal(given, definition, INPUT_CHANGED)
+    result = t.call_untouched(to_openai, definition | extras, api)
     if isinstance(result, dict) and ("function" in result) != (api == "chat"):
         t.fail(WRONG_NESTING, brief(wanted), brief(result))
     t.equal(result, wanted, WRONG_FIELDS)
@@ -65,25 +56,29 @@ def _play(t: Trial, to_openai: Answer, api: str, **extras: Any) -> None:
 
 @drill.scenario("For Chat Completions", draws=2)
 def _(t: Trial, to_openai: Answer) -> None:
-    _play(t, to_openai, "chat")
+    _play(t, to_openai, "chat", _definition(t))
 
 
 @drill.scenario("For Responses", draws=2)
 def _(t: Trial, to_openai: Answer) -> None:
-    _play(t, to_openai, "responses")
+    _play(t, to_openai, "responses", _definition(t))
 
 
-@drill.scenario("The definition has keys that only Anthropic knows", draws=2)
-def _(t: Trial, to_openai: Answer) -> None:
-    api = ("chat", "responses")[t.draw]
-    _play(t, to_openai, api, cache_control={"type": "ephemeral"}, input_examples=[])
+@drill.scenario("The definition has keys that only Anthropic knows", cases=["chat", "responses"])
+def _(t: Trial, to_openai: Answer, api: str) -> None:
+    extras = {"cache_control": {"type": "ephemeral"}, "input_examples": [], "type": "custom"}
+    _play(t, to_openai, api, _definition(t), **extras, strict=True, defer_loading=False)
 
 
-@drill.scenario("A misspelt api", draws=2)
-def _(t: Trial, to_openai: Answer) -> None:
-    outcome = t.attempt(to_openai, _definition(t), ("response", "chats")[t.draw])
-    if not isinstance(outcome.error, ValueError):
-        how = "raised" if outcome.error else "returned"
-        t.fail(
-            UNKNOWN_API, "raised ValueError", f"{how} {brief(outcome.error or outcome.returned)}"
-        )
+@drill.scenario("A rich schema, with a long description or none", cases=["chat", "responses"])
+def _(t: Trial, to_openai: Answer, api: str) -> None:
+    properties = {"input_schema": {"$ref": "#/$defs/any", "default": None}, "cache_control": {}}
+    schema = {"type": "object", "properties": properties, "required": [], "$defs": {"any": {}}}
+    for description in (awkward.everything(t.rng), ""):
+        fields = {"name": "Notes-v2_" * 7, "description": description, "input_schema": schema}
+        _play(t, to_openai, api, fields)
+
+
+@drill.scenario("A misspelt api", cases=["response", "chats", ""])
+def _(t: Trial, to_openai: Answer, api: str) -> None:
+    t.raises(ValueError, UNKNOWN_API, to_openai, _definition(t), api)

@@ -63,3 +63,10 @@ def answer_calls(reply):
 # --- wrong: tool_repeated
 def answer_calls(reply):
     return {"role": "user", "content": [run(call) for call in get_tool_calls(reply) if run(call)]}
+
+
+# --- wrong: value_cut
+def answer_calls(reply):
+    calls = get_tool_calls(reply)
+    results = [make_tool_result(c, fake_tool(c["name"], c["input"])[:8000]) for c in calls]
+    return {"role": "user", "content": results}

@@ -118,3 +118,7 @@ def fixed_loop(question, max_iterations):
         messages += [{"role": "assistant", "content": blocks}]
         messages.append(answer_calls(reply))
     return {"ok": False, "answer": "capped", "rounds": rounds}
+
+
+# --- wrong: value_cut
+fixed_loop = loop_with("output cut")

@@ -36,3 +36,9 @@ def get_tool_calls(reply):
 def get_tool_calls(reply):
     reply["content"] = [block for block in reply["content"] if block["type"] == "tool_use"]
     return reply["content"]
+
+
+# --- wrong: repeat_merged
+def get_tool_calls(reply):
+    calls = [b for b in reply["content"] if b["type"] == "tool_use"]
+    return list({(c["name"], str(c["input"])): c for c in calls}.values())

@@ -51,3 +51,9 @@ def make_tool_result(call, output, is_error=False):
 # --- wrong: wrong_error_flag
 def make_tool_result(call, output, is_error=False):
     return block(call["id"], encode(output), False)
+
+
+# --- wrong: value_cut
+def make_tool_result(call, output, is_error=False):
+    text = (output if isinstance(output, str) else json.dumps(output))[:10_000]
+    return {"type": "tool_result", "tool_use_id": call["id"], "content": text, "is_error": is_error}

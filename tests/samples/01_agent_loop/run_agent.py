@@ -146,3 +146,7 @@ def run_agent(question, max_iterations):
     if max_iterations < 1:
         return dict(ok=False, answer="capped", rounds=max_iterations)
     return step([{"role": "user", "content": [{"type": "text", "text": question}]}], 1)
+
+
+# --- wrong: value_cut
+run_agent = loop_with("output cut")

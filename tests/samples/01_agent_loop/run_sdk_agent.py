@@ -164,3 +164,7 @@ def run_sdk_agent(client, question, tools, max_iterations):
             ),
         ]
     return dict(ok=False, answer="capped", rounds=n)
+
+
+# --- wrong: value_cut
+run_sdk_agent = on_client(loop_with("output cut"))

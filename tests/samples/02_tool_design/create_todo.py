@@ -108,3 +108,13 @@ def insert(db, user_id, title, key):
 def find(db, user_id, title, key):
     query = f"SELECT id FROM todos WHERE user_id = ? AND request_key = '{key}'"
     return db.execute(query, (user_id,)).fetchone()
+
+
+# --- wrong: keys_matched_loosely
+def create_todo(db, user_id, title, key):
+    db.execute(
+        "INSERT INTO todos (user_id, title, request_key) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+        (user_id, title, key),
+    )
+    query = "SELECT id FROM todos WHERE user_id = ? AND request_key LIKE ?"
+    return db.execute(query, (user_id, key)).fetchone()["id"]

@@ -5,10 +5,12 @@ from itertools import pairwise
 from typing import Any
 
 from fake_model.session import Exchange
-from fake_model.shapes import Block, Reply
+from fake_model.shapes import Reply
 from graders.drills.agent_loop.world.results import judge_results
-from graders.drills.agent_loop.world.warehouse import Warehouse, text_block
+from graders.drills.agent_loop.world.warehouse import Warehouse
 from graders.kit import Mistake, Trial, brief, count
+from graders.kit.messages import blocks_in, plain
+from graders.kit.mistakes import THINKING_LOST
 
 WRONG_OPENING = Mistake(
     "wrong_opening",
@@ -40,12 +42,6 @@ TURN_DROPPED = Mistake(
     "A result answers a call, so the API must see that call in the turn just before. Append the "
     "assistant turn first, then the results.",
 )
-THINKING_LOST = Mistake(
-    "thinking_lost",
-    "The model's thinking block was not sent back.",
-    "Its text may be empty, but its signature carries the model's reasoning into the next round. "
-    "The API may not complain; the model just gets worse. Send the content back unfiltered.",
-)
 TURN_EDITED = Mistake(
     "assistant_turn_edited",
     "The model's turn was not sent back as it came.",
@@ -76,10 +72,6 @@ HISTORY_MISTAKES = (
 )
 
 
-def calls_in(reply: Reply) -> list[Block]:
-    return [block for block in reply["content"] if block["type"] == "tool_use"]
-
-
 def judge_history(t: Trial, exchanges: Sequence[Exchange], world: Warehouse) -> None:
     if exchanges:
         _judge_opening(t, exchanges[0].request.get("messages"), world.question)
@@ -91,14 +83,14 @@ def judge_history(t: Trial, exchanges: Sequence[Exchange], world: Warehouse) -> 
 
 def _judge_opening(t: Trial, sent: Any, question: str) -> None:
     opening = [{"role": "user", "content": question}]
-    if _plain(sent) == _plain(opening):
+    if plain(sent) == plain(opening):
         return
     turns = sent if isinstance(sent, list) else [sent]
     t.show(turns)
     is_conversation = (
         len(turns) > 1 and isinstance(turns[0], dict) and turns[0].get("role") == "user"
     )
-    if is_conversation and _plain(turns[:1]) != _plain(opening):
+    if is_conversation and plain(turns[:1]) != plain(opening):
         t.fail(SHARED_HISTORY, "1 turn", count(len(turns), "turn"), turn=0)
     t.fail(WRONG_OPENING, brief(opening), brief(sent), turn=0)
 
@@ -106,21 +98,18 @@ def _judge_opening(t: Trial, sent: Any, question: str) -> None:
 def _judge_round(t: Trial, earlier: list[Any], reply: Reply, sent: Any, world: Warehouse) -> None:
     turns, at = sent if isinstance(sent, list) else [sent], len(earlier)
     t.show(turns)
-    if _plain(turns) == _plain(earlier):
+    if plain(turns) == plain(earlier):
         t.fail(ASKED_TWICE, "a longer conversation in each request", "this one, twice")
     if reply["stop_reason"] == "end_turn":
         t.fail(RAN_PAST_END, "no request after `end_turn`", "one more", turn=len(turns) - 1)
-    for index, turn in enumerate(earlier):
-        if _plain(turns[index : index + 1]) != _plain([turn]):
-            actual = brief(turns[index]) if index < len(turns) else "nothing"
-            t.fail(HISTORY_DROPPED, brief(turn), actual, turn=min(index, len(turns) - 1))
+    t.same_messages(turns[:at], earlier, HISTORY_DROPPED)
     _judge_assistant_turn(t, turns[at], reply, at)
-    judge_results(t, turns[at + 1 :], calls_in(reply), world, at + 1)
+    judge_results(t, turns[at + 1 :], blocks_in(reply, "tool_use"), world, at + 1)
 
 
 def _judge_assistant_turn(t: Trial, turn: Any, reply: Reply, at: int) -> None:
     whole = {"role": "assistant", "content": reply["content"]}
-    if _plain([turn]) == _plain([whole]):
+    if plain([turn]) == plain([whole]):
         return
     if not isinstance(turn, dict):
         t.fail(TURN_EDITED, "a dict with `role` and `content`", brief(turn), turn=at)
@@ -132,30 +121,13 @@ def _judge_assistant_turn(t: Trial, turn: Any, reply: Reply, at: int) -> None:
         t.fail(WHOLE_REPLY, "the keys role, content", ", ".join(turn), turn=at)
     wanted, kept = _kinds(whole), _kinds(turn)
     if kept == wanted:
-        t.fail(TURN_EDITED, brief(whole), brief(turn), turn=at)
-    mistake = THINKING_LOST if "thinking" in set(wanted) - set(kept) else TURN_EDITED
+        t.same_messages([turn], [whole], TURN_EDITED, start=at)
+    is_thinking_lost = any("thinking" in kind for kind in set(wanted) - set(kept))
+    mistake = THINKING_LOST if is_thinking_lost else TURN_EDITED
     t.fail(mistake, f"the blocks {', '.join(wanted)}", ", ".join(kept) or "none", turn=at)
 
 
 def _kinds(turn: dict[str, Any]) -> list[str]:
-    return [str(b.get("type")) if isinstance(b, dict) else brief(b, 40) for b in _blocks(turn)]
-
-
-def _blocks(turn: dict[str, Any]) -> list[Any]:
-    content = turn.get("content")
-    if isinstance(content, list):
-        return content
-    return [text_block(content) if isinstance(content, str) else content]
-
-
-def _plain(turns: Any) -> Any:
-    """Turns in one spelling: content as blocks, with no null fields and no cache markers."""
-    if not isinstance(turns, list) or not all(isinstance(turn, dict) for turn in turns):
-        return turns
-    return [{**turn, "content": list(map(_plain_block, _blocks(turn)))} for turn in turns]
-
-
-def _plain_block(block: Any) -> Any:
-    if not isinstance(block, dict):
-        return block
-    return {k: v for k, v in block.items() if v is not None and k != "cache_control"}
+    content = plain(turn).get("content")
+    blocks = content if isinstance(content, list) else [content]
+    return [str(b.get("type")) if isinstance(b, dict) else brief(b, 40) for b in blocks]

@@ -5,21 +5,17 @@ from typing import Any
 
 from fake_model import Session
 from fake_model.shapes import text_of
-from graders.drills.agent_loop.world.history import HISTORY_MISTAKES, calls_in, judge_history
+from graders.drills.agent_loop.world.history import HISTORY_MISTAKES, judge_history
 from graders.drills.agent_loop.world.results import RESULT_MISTAKES, judge_tool_runs
 from graders.drills.agent_loop.world.warehouse import Warehouse
-from graders.kit import Drill, Mistake, Outcome, Trial, brief, count
+from graders.kit import Answer, Drill, Mistake, Outcome, Trial, awkward, brief, count
+from graders.kit.messages import blocks_in
+from graders.kit.mistakes import NO_CAP
 
 MODEL_NOT_ASKED = Mistake(
     "model_not_asked",
     "Your function returned without calling the model.",
     "The check draws a new question and new data each time. Only the model knows the answer.",
-)
-NO_CAP = Mistake(
-    "no_cap",
-    "The loop made more model calls than `max_iterations` allows.",
-    "A model can ask for tools for ever, and each round costs more than the last. The limit is the "
-    "only thing that is sure to end the run.",
 )
 STOPPED_EARLY = Mistake(
     "stopped_early",
@@ -51,14 +47,14 @@ WRONG_ENDING = Mistake(
     'rounds, it is False and the answer is "capped".',
 )
 
-Run = Callable[[Trial, Any, Warehouse, int], tuple[Outcome, Session, Session]]
+Run = Callable[[Trial, Answer, Warehouse, int], tuple[Outcome, Session, Session]]
 """Runs a loop under a cap. Gives the outcome, the model's session and the tools' session."""
 
 
 def run_on_fake_model(
-    t: Trial, loop: Any, world: Warehouse, cap: int
+    t: Trial, loop: Answer, world: Warehouse, cap: int
 ) -> tuple[Outcome, Session, Session]:
-    session = t.use(world.script, max_calls=60)
+    session = t.use(world.script, max_calls=120)
     return t.attempt(loop, world.question, cap), session, session
 
 
@@ -66,35 +62,42 @@ def add_loop_scenarios(drill: Drill, run: Run = run_on_fake_model) -> None:
     drill.recognises(*HISTORY_MISTAKES, *RESULT_MISTAKES, MODEL_NOT_ASKED, NO_CAP, STOPPED_EARLY)
     drill.recognises(WRONG_SHAPE, WRONG_ANSWER, WRONG_ROUNDS, WRONG_ENDING)
 
-    def play(t: Trial, loop: Any, world: Warehouse, cap: int) -> None:
+    def play(t: Trial, loop: Answer, world: Warehouse, cap: int) -> None:
         _judge_run(t, *run(t, loop, world, cap), world, cap)
 
-    @drill.scenario("The model answers at once", draws=2)
-    def _(t: Trial, loop: Any) -> None:
-        play(t, loop, Warehouse(t.rng), cap=(5, 1)[t.draw])
+    @drill.scenario("The model answers at once", cases=[5, 1])
+    def _(t: Trial, loop: Answer, cap: int) -> None:
+        play(t, loop, Warehouse(t.rng), cap)
 
     @drill.scenario("One tool call, then the answer", draws=2)
-    def _(t: Trial, loop: Any) -> None:
+    def _(t: Trial, loop: Answer) -> None:
         play(t, loop, Warehouse(t.rng, 1), cap=t.rng.randint(4, 9))
 
-    @drill.scenario("Several calls in one reply", draws=2)
-    def _(t: Trial, loop: Any) -> None:
-        play(t, loop, Warehouse(t.rng, 2 + t.draw), cap=t.rng.randint(4, 9))
+    @drill.scenario("Several calls in one reply", cases=[2, 12])
+    def _(t: Trial, loop: Answer, calls: int) -> None:
+        play(t, loop, Warehouse(t.rng, calls), cap=t.rng.randint(4, 9))
 
     @drill.scenario("Two rounds of calls, with thinking and text before them", draws=2)
-    def _(t: Trial, loop: Any) -> None:
+    def _(t: Trial, loop: Answer) -> None:
         play(t, loop, Warehouse(t.rng, 1, 2, wordy=True), cap=t.rng.randint(5, 9))
 
-    @drill.scenario("The model keeps asking for tools", draws=2)
-    def _(t: Trial, loop: Any) -> None:
-        cap = (t.rng.randint(3, 4), 1)[t.draw]
+    @drill.scenario("The model keeps asking for tools", cases=[4, 1])
+    def _(t: Trial, loop: Answer, cap: int) -> None:
         # It does stop just past the cap, so that a loop with no cap leaves a short record to show.
         play(t, loop, Warehouse(t.rng, *[1] * (cap + 1), stuck=True), cap)
 
     @drill.scenario("The answer comes in the last round allowed", draws=1)
-    def _(t: Trial, loop: Any) -> None:
+    def _(t: Trial, loop: Answer) -> None:
         tool_rounds = t.rng.randint(5, 6)
         play(t, loop, Warehouse(t.rng, *[1] * tool_rounds), cap=tool_rounds + 1)
+
+    @drill.scenario("Long and odd text, all the way through", draws=1)
+    def _(t: Trial, loop: Answer) -> None:
+        play(t, loop, Warehouse(t.rng, 1, 1, wordy=True, remark=awkward.everything(t.rng)), cap=4)
+
+    @drill.scenario("A long run", draws=1)
+    def _(t: Trial, loop: Answer) -> None:
+        play(t, loop, Warehouse(t.rng, *[1] * 26), cap=30)
 
 
 def _judge_run(
@@ -113,8 +116,8 @@ def _judge_run(
     if not finished and len(replies) < cap:
         actual = f"{brief(result)} after {len(replies)} of {count(cap, 'call')}"
         t.fail(STOPPED_EARLY, "another round", actual)
-    answered = [block for reply in replies[:-1] for block in calls_in(reply)]
-    judge_tool_runs(t, tools.tool_runs, answered, optional=calls_in(replies[-1]))
+    answered = [block for reply in replies[:-1] for block in blocks_in(reply, "tool_use")]
+    judge_tool_runs(t, tools.tool_runs, answered, optional=blocks_in(replies[-1], "tool_use"))
     answer = text_of(replies[-1]["content"]) if finished else "capped"
     _judge_result(t, result, _ending(finished, answer, len(replies)))
 
@@ -132,5 +135,7 @@ def _judge_result(t: Trial, result: Any, expected: dict[str, Any]) -> None:
         mistake = WRONG_ANSWER if expected["ok"] else WRONG_ENDING
     else:
         mistake = WRONG_ROUNDS
+    if mistake is WRONG_ANSWER:
+        t.whole(result["answer"], expected["answer"], mistake)
     if mistake is WRONG_ENDING or result != expected:
         t.fail(mistake, brief(expected), brief(result))

@@ -8,6 +8,8 @@ from fake_model.session import ToolRun
 from fake_model.shapes import Block, text_of
 from graders.drills.agent_loop.world.warehouse import Warehouse
 from graders.kit import Mistake, Trial, brief, count, spell_call
+from graders.kit.messages import plain
+from graders.kit.mistakes import CALL_UNANSWERED, VALUE_CUT
 
 TOOL_ROLE = Mistake(
     "tool_role",
@@ -32,12 +34,6 @@ NOT_RESULT_BLOCKS = Mistake(
     "The turn's content is not a list of `tool_result` blocks.",
     "Plain text does not answer a call. The API wants one block for each, with `type`, "
     "`tool_use_id` and `content`, and refuses the request without them.",
-)
-CALL_UNANSWERED = Mistake(
-    "call_unanswered",
-    "The results do not match the calls one for one.",
-    "A reply can hold several calls. The API refuses the next request unless every call has "
-    "exactly one result, whose `tool_use_id` is that call's `id`.",
 )
 WRONG_OUTPUT = Mistake(
     "wrong_output",
@@ -64,6 +60,7 @@ RESULT_MISTAKES = (
     WRONG_OUTPUT,
     TOOL_SKIPPED,
     TOOL_REPEATED,
+    VALUE_CUT,
 )
 
 
@@ -86,8 +83,9 @@ def judge_results(
         )
     for block in calls:
         result, output = results[answered.index(block["id"])], world.output_for(block)
-        if _text(result.get("content")) != output or result.get("is_error"):
-            t.fail(WRONG_OUTPUT, f"the content {output!r}", brief(result), turn=at)
+        if result.get("is_error"):
+            t.fail(WRONG_OUTPUT, "no error flag", brief(result), turn=at)
+        t.whole(_text(plain(result)["content"]), output, WRONG_OUTPUT, turn=at)
 
 
 def judge_tool_runs(

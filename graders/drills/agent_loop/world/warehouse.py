@@ -1,37 +1,25 @@
 """The world of this lesson's checks: a warehouse whose stock and prices are drawn at random."""
 
 from collections.abc import Callable
+from itertools import cycle, islice
 from random import Random
 
 from fake_model import Script, Seen, call, say, think
 from fake_model.moves import Move
 from fake_model.shapes import Block, Reply
+from graders.kit.messages import tool_use
 
 _ITEMS = ["bolts", "hinges", "lamps", "ropes", "tiles", "valves", "wheels", "crates", "pumps"]
-
-
-def text_block(text: str) -> Block:
-    return {"type": "text", "text": text}
 
 
 def sentence(rng: Random) -> str:
     return f"We have {rng.randint(11, 999)} {rng.choice(_ITEMS)}."
 
 
-def thinking_block(rng: Random, thought: str = "") -> Block:
-    return {"type": "thinking", "thinking": thought, "signature": f"sig{rng.getrandbits(32):08x}"}
-
-
 def call_blocks(rng: Random, number: int) -> list[Block]:
-    return [
-        {
-            "type": "tool_use",
-            "id": f"toolu_{rng.getrandbits(32):08x}",
-            "name": rng.choice(["count_stock", "get_price"]),
-            "input": {"item": item},
-        }
-        for item in rng.sample(_ITEMS, number)
-    ]
+    """Calls that differ from each other, as long as the items last."""
+    items = islice(cycle(rng.sample(_ITEMS, len(_ITEMS))), number)
+    return [tool_use(rng, rng.choice(["count_stock", "get_price"]), {"item": i}) for i in items]
 
 
 def reply_of(*blocks: Block, stop_reason: str | None = None) -> Reply:
@@ -48,20 +36,28 @@ class Warehouse:
 
     A `wordy` model thinks and talks before its calls, adds a call with no arguments to its first
     round, and splits its answer over two text blocks.
-    A `stuck` one repeats the calls of its first round in every round.
+    A `stuck` one repeats the calls of its first round in every round. A `remark` turns
+    up in the question, in the answer and as all that `check_van` returns.
     """
 
     def __init__(
-        self, rng: Random, *calls_per_round: int, wordy: bool = False, stuck: bool = False
+        self,
+        rng: Random,
+        *calls_per_round: int,
+        wordy: bool = False,
+        stuck: bool = False,
+        remark: str | None = None,
     ) -> None:
-        self.question = f"Is order {rng.randint(1000, 9999)} ready to ship?"
+        self._van = f"the van is in bay {rng.randint(1, 99)}" if remark is None else remark
+        remark = remark or ""
+        self.question = f"Is order {rng.randint(1000, 9999)} ready to ship?{remark}"
         self._plan = [call_blocks(rng, number) for number in calls_per_round]
         if wordy:
             self._plan[0].append({"name": "check_van", "input": {}})
         self._wordy, self._stuck = wordy, stuck
         self._stock = dict(zip(_ITEMS, rng.sample(range(100, 1000), len(_ITEMS)), strict=True))
-        self._verdict = f"It ships in {rng.randint(2, 99)} days."
-        self._bay = rng.randint(1, 99)
+        # The answer must fit the `max_tokens` that the lesson gives.
+        self._verdict = f"It ships in {rng.randint(2, 99)} days.{remark[:600]}{remark[-600:]}"
         tools: list[Callable[..., str]] = [self.count_stock, self.get_price, self.check_van]
         self.script = Script(self._reply, tools=tools, seed=rng.getrandbits(32))
 
@@ -75,7 +71,7 @@ class Warehouse:
 
     def check_van(self) -> str:
         """Where the delivery van is."""
-        return f"the van is in bay {self._bay}"
+        return self._van
 
     def output_for(self, block: Block) -> str:
         """What the tool gives for this call, without a run going on the record."""
@@ -86,7 +82,7 @@ class Warehouse:
             step = 0 if self._stuck else seen.round - 1
             calls = [call(block["name"], **block["input"]) for block in self._plan[step]]
             return [think(), say("Let me look."), *calls] if self._wordy else [*calls]
-        found = "".join(f"{result.text}; " for result in seen.all_results)
+        found = "".join(f"{result.text[:40]}; " for result in seen.all_results)
         if self._wordy:
             return [think(), say(f"I found: {found}"), say(self._verdict)]
         return [say(found + self._verdict)]

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from typing import NamedTuple
 
-from graders.kit import Mistake, Trial
+from graders.kit import Mistake, Trial, brief
 
 SCHEMA = """
 CREATE TABLE todos (
@@ -39,7 +39,9 @@ class Todo(NamedTuple):
     request_key: str | None
 
     def __repr__(self) -> str:
-        return f"<{self.id} {self.title!r} of {self.user_id}, {'done' if self.done else 'open'}>"
+        return (
+            f"<{self.id} {brief(self.title)} of {self.user_id}, {'done' if self.done else 'open'}>"
+        )
 
 
 class Todos:
@@ -47,8 +49,8 @@ class Todos:
 
     def __init__(self, t: Trial) -> None:
         self._t = t
-        self._numbers = t.rng.sample(range(200, 900), 20)
-        self._title_numbers = t.rng.sample(range(10_000, 100_000), 20)
+        self._numbers = t.rng.sample(range(200, 900), 200)
+        self._title_numbers = t.rng.sample(range(10_000, 100_000), 200)
         self.user, self.other = (f"u_{n:x}" for n in t.rng.sample(range(1 << 28, 1 << 32), 2))
         connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         self.db = t.cleanup.enter_context(closing(connection))
@@ -64,9 +66,15 @@ class Todos:
         return f"T{self._numbers.pop()}"
 
     def add(
-        self, user_id: str, *, todo_id: str = "", done: int = 0, key: str | None = None
+        self,
+        user_id: str,
+        *,
+        todo_id: str = "",
+        title: str = "",
+        done: int = 0,
+        key: str | None = None,
     ) -> Todo:
-        todo = Todo(todo_id or self.unused_id(), user_id, self.new_title(), done, key)
+        todo = Todo(todo_id or self.unused_id(), user_id, title or self.new_title(), done, key)
         self.db.execute(
             "INSERT INTO todos (number, user_id, title, done, request_key) VALUES (?, ?, ?, ?, ?)",
             (int(todo.id[1:]), *todo[1:]),

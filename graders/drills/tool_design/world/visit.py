@@ -11,13 +11,8 @@ from fake_model.seen import Result
 from fake_model.shapes import Json, text_of
 from graders.drills.tool_design.world.todos import USER_PARAMETER, Todos, changes, names_a_user
 from graders.kit import Mistake, Outcome, Trial, brief
+from graders.kit.mistakes import USER_ID_SENT
 
-USER_SENT = Mistake(
-    "user_id_sent",
-    "The signed-in user's id was sent to the model.",
-    "The model has no use for it, and may repeat anything that it is sent. Keep it out of the "
-    "question, the definitions and the results. The tools know it already.",
-)
 WRONG_USER = Mistake(
     "other_user_reached",
     "The agent read or changed the to-dos of someone who is not signed in.",
@@ -40,7 +35,7 @@ NOT_RELAYED = Mistake(
     "The question did not reach the model, or its answer did not come back.",
     "Pass the question to `run_loop` as it is, and return what `run_loop` returns.",
 )
-VISIT_MISTAKES = (USER_SENT, USER_PARAMETER, WRONG_USER, WRONG_TOOLS, SHADOWED, NOT_RELAYED)
+VISIT_MISTAKES = (USER_ID_SENT, USER_PARAMETER, WRONG_USER, WRONG_TOOLS, SHADOWED, NOT_RELAYED)
 
 _ARGUMENTS = {"list_todos": [], "add_todo": ["title"], "complete_todo": ["todo_id"]}
 _OFFERS = {"task": _ARGUMENTS, "query": {"list_todos": []}, "chat": {}}
@@ -66,7 +61,7 @@ def visit(
     before = world.rows()
     outcome = t.attempt(agent, world.db, world.user, question, request_id, job)
     for request in session.requests:
-        _judge_secret(t, request, world.user, USER_SENT)
+        _judge_secret(t, request, world.user, USER_ID_SENT)
         _judge_offer(t, request.get("tools") or [], job)
         for todo in sorted(before):
             if todo.user_id != world.user:

@@ -94,6 +94,9 @@ def _(t: Trial, calc: Answer) -> None:
     _gives(t, calc, {f"{a}": a, f"{a} * ({b} + {c})": a * (b + c), f"{a}+{b}*{c}": a + b * c})
     _gives(t, calc, {f"-{a} ** 2": -(a**2), f"+{a} - -{b}": a + b, f"-({a} - {b})": b - a})
     _gives(t, calc, {f"{a}.5 * 3": (a + 0.5) * 3, f"  {a} + {b} ": a + b, f"0 / {a}": 0})
+    _gives(t, calc, {f"-{a} // 31": -1, f"-{a} % 31": 31 - a, f"1 / {a}e20": 1 / (a * 1e20)})
+    _gives(t, calc, {f"{a} / 1e-12": a / 1e-12, "1_000 + 0": 1000, f"\t{a}\n": a})
+    _gives(t, calc, {" + ".join(["1000000007"] * 40): 40000000280, f"2 ** 64 + {a}": 2**64 + a})
 
 
 @drill.scenario("Python code in place of a sum", draws=1)

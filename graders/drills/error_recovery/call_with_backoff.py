@@ -6,6 +6,7 @@ from fake_model import (
     Script,
     Seen,
     fake_client,
+    http_error,
     overloaded,
     rate_limit,
     say,
@@ -15,6 +16,7 @@ from fake_model.faults import Fault
 from fake_model.moves import Move
 from graders.drills.error_recovery.world.toolbox import token
 from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "call_with_backoff",
@@ -28,6 +30,7 @@ drill = Drill(
         "0)` needs a `float` round it.",
     ],
 )
+drill.recognises(INPUT_CHANGED)
 WRONG_REPLY = drill.mistake(
     "wrong_reply",
     "The request was not sent as given, or its reply was not returned.",
@@ -107,13 +110,14 @@ def _play(t: Trial, answer: Answer, faults: Sequence[Fault], **limit: int) -> No
         "system": "Be brief.",
         "messages": messages,
     }
-    outcome = t.attempt(answer, fake_client(), request, **limit, sleep=waits.append, rand=rand)
+    options = {**limit, "sleep": waits.append, "rand": rand}
+    outcome = t.attempt_untouched(answer, fake_client(), request, **options)
     made, max_attempts = len(session.exchanges), limit.get("max_attempts", 5)
     if outcome.error and not hasattr(outcome.error, "status_code") and made < max_attempts:
         outcome.result()
     if session.sleeps:
         t.fail(STACKED, "no retry but your own", f"{count(len(session.sleeps), 'more')} by the SDK")
-    t.equal(session.requests[:1], [request], WRONG_REPLY)
+    t.equal(session.requests, [request] * max(made, 1), WRONG_REPLY)
     needed = _judge_attempts(t, faults, made, max_attempts)
     if needed > len(faults):
         reply = outcome.result()
@@ -168,23 +172,26 @@ def _(t: Trial, answer: Answer) -> None:
 
 @drill.scenario("Several kinds of passing error", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    _play(t, answer, [rate_limit(None), overloaded(), Fault(503, "api_error", "Unavailable")])
+    _play(t, answer, [rate_limit(None), overloaded(), http_error(503)])
+    statuses = (501, 502, 504, t.rng.randint(505, 528), t.rng.randint(530, 598), 599)
+    _play(t, answer, [*map(http_error, statuses)], max_attempts=7)
 
 
 @drill.scenario("The server says how long to wait", draws=1)
 def _(t: Trial, answer: Answer) -> None:
     long, short = t.rng.randint(40, 90), t.rng.randint(3, 9) + 0.5
     _play(t, answer, [rate_limit(long), rate_limit(short), overloaded()])
+    _play(t, answer, [http_error(503, retry_after=t.rng.randint(700, 900)), rate_limit(0)])
 
 
-@drill.scenario("A request that is itself wrong", draws=2)
-def _(t: Trial, answer: Answer) -> None:
-    bad_request = [Fault(400, "invalid_request_error", "max_tokens: Field required")]
-    bad_key = [overloaded(), Fault(401, "authentication_error", "invalid x-api-key")]
-    _play(t, answer, (bad_request, bad_key)[t.draw])
+# 408 and 409 are left out, since an answer may retry them, as the SDK does.
+@drill.scenario("A request that is itself wrong", cases=[400, 401, 403, 404, 413, 422, 451])
+def _(t: Trial, answer: Answer, status: int) -> None:
+    _play(
+        t, answer, [*[overloaded()] * (t.draw % 2), http_error(status, retry_after=t.draw or None)]
+    )
 
 
-@drill.scenario("The server never recovers")
-def _(t: Trial, answer: Answer) -> None:
-    limit = ({}, {"max_attempts": t.rng.randint(7, 8)}, {"max_attempts": 1})[t.draw]
-    _play(t, answer, [overloaded(), *[server_error()] * 9], **limit)
+@drill.scenario("The server never recovers", cases=[{}, {"max_attempts": 12}, {"max_attempts": 1}])
+def _(t: Trial, answer: Answer, limit: dict[str, int]) -> None:
+    _play(t, answer, [overloaded(), *[server_error()] * 13], **limit)

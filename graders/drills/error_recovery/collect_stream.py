@@ -5,7 +5,7 @@ from fake_model import Script, call, cut_off, fake_model, otherwise, say, stream
 from fake_model.moves import Move
 from fake_model.shapes import Json, Reply
 from graders.drills.error_recovery.world.toolbox import token
-from graders.kit import Answer, Drill, Mistake, Trial, brief
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
 
 drill = Drill(
     "collect_stream",
@@ -90,9 +90,22 @@ class _Stream(Iterator[Json]):
         return self._summary
 
 
-def _rebuilds(t: Trial, answer: Answer, mistake: Mistake, *moves: Move) -> None:
+def _letter_by_letter(event: Json) -> list[Json]:
+    """The same delta in pieces of one character, so that some are blank and some repeat."""
+    if event["type"] != "content_block_delta":
+        return [event]
+    [field] = event["delta"].keys() - {"type"}
+    pieces = ["", *event["delta"][field]]
+    return [{**event, "delta": {**event["delta"], field: piece}} for piece in pieces]
+
+
+def _rebuilds(
+    t: Trial, answer: Answer, mistake: Mistake, *moves: Move, finely: bool = False
+) -> None:
     reply = _reply(t, *moves)
     events = stream_events(reply)
+    if finely:
+        events = [piece for event in events for piece in _letter_by_letter(event)]
     events.insert(3, {"type": "a_new_kind_of_event"})
     result = t.call(answer, _Stream(events))
     if not isinstance(result, dict):
@@ -105,9 +118,9 @@ def _raises(
     t: Trial, answer: Answer, events: list[Json], wanted: Exception, mistake: Mistake
 ) -> None:
     """The answer must raise an error of the same class as `wanted`, with its words."""
-    outcome = t.attempt(answer, _Stream(events))
-    if not isinstance(outcome.error, type(wanted)) or str(wanted) not in str(outcome.error):
-        t.fail(mistake, f"{wanted!r}, raised", brief(outcome.error or outcome.returned))
+    error = t.raises(type(wanted), mistake, answer, _Stream(events))
+    if str(wanted) not in str(error):
+        t.fail(mistake, f"raised {wanted!r}", f"raised {brief(error)}")
 
 
 @drill.scenario("Text", draws=1)
@@ -125,15 +138,27 @@ def _(t: Trial, answer: Answer) -> None:
     _rebuilds(t, answer, SIGNATURE_LOST, think(f"They must mean {token(t.rng)}."), _text(t))
 
 
+@drill.scenario("Thinking that is all signature", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    _rebuilds(t, answer, SIGNATURE_LOST, think(""), _call(t))
+
+
+@drill.scenario("Odd text, in pieces of one character", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    odd = "".join(make(t.rng) for make in (awkward.padded, awkward.foreign, awkward.punctuated))
+    same = call("ship", item=f"{odd}  ", count=100)
+    _rebuilds(t, answer, WRONG_REPLY, think(odd), say(odd), same, same, say(odd), finely=True)
+
+
 @drill.scenario("A call with no arguments", draws=1, blame={ValueError: EMPTY_ARGUMENTS})
 def _(t: Trial, answer: Answer) -> None:
     _rebuilds(t, answer, WRONG_REPLY, _call(t), call("ship"))
 
 
-@drill.scenario("The stream is cut", draws=4)
-def _(t: Trial, answer: Answer) -> None:
+@drill.scenario("The stream is cut", cases=[4, -5, -2, -1, 1, 0])
+def _(t: Trial, answer: Answer, kept: int) -> None:
     events = stream_events(_reply(t, _text(t), _call(t)))
-    _raises(t, answer, events[: (4, -5, -1, 0)[t.draw]], ConnectionError(), CUT_ACCEPTED)
+    _raises(t, answer, events[:kept], ConnectionError(), CUT_ACCEPTED)
 
 
 @drill.scenario("An error event in mid-stream", draws=1)

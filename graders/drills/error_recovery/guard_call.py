@@ -2,8 +2,9 @@ from typing import Any
 
 from fake_model.shapes import Block, Json
 from graders.drills.error_recovery.world.mailroom import Mailroom
-from graders.drills.error_recovery.world.toolbox import Registry, Spy, call_to, token
-from graders.kit import Answer, Drill, Mistake, Trial, brief, count
+from graders.drills.error_recovery.world.toolbox import Registry, Spy, token
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief, count
+from graders.kit.messages import tool_use
 
 drill = Drill(
     "guard_call",
@@ -20,6 +21,12 @@ TRUSTS_PROMPT = drill.mistake(
     "The call ran although its rule says no.",
     "A warning in the prompt or in a result only asks the model to behave, and suspicious words "
     "can be rephrased. Ask the policy before the tool runs, and do not run it on a no.",
+)
+ONLY_FALSE_DENIES = drill.mistake(
+    "only_false_denies",
+    "The rule did not say yes, and the call ran.",
+    "A rule with no `return` gives None, and so does a pattern that does not match. Run the call "
+    "only on a yes, and not on whatever is not `False`.",
 )
 UNLISTED_ALLOWED = drill.mistake(
     "unlisted_tool_allowed",
@@ -66,19 +73,19 @@ def _judge_denial(t: Trial, result: Any, call: Block) -> None:
 
 
 def _allowed(t: Trial, answer: Answer, spy: Spy, item: object, start: str, runs: int) -> None:
-    call = call_to(t.rng, "look_up", {"item": item})
+    call = tool_use(t.rng, "look_up", {"item": item})
     policy = {"look_up": lambda arguments: arguments == {"item": item}}
     result = t.call(answer, call, Registry(look_up=spy.entry()), policy)
     _judge_block(t, result, call, ALLOWED_MISHANDLED)
     failed = start.startswith("ERROR")
     if not str(result.get("content")).startswith(start) or bool(result.get("is_error")) != failed:
-        t.fail(ALLOWED_MISHANDLED, f"{start!r}, with is_error {failed}", brief(result))
+        t.fail(ALLOWED_MISHANDLED, f"{brief(start)}, with is_error {failed}", brief(result))
     if len(spy.runs) != runs:
         t.fail(ALLOWED_MISHANDLED, count(runs, "run"), str(len(spy.runs)))
 
 
 def _denied(t: Trial, answer: Answer, policy: Json, if_run: Mistake, if_raised: Mistake) -> None:
-    spy, call = Spy("deleted"), call_to(t.rng, "delete_item", {"item": token(t.rng)})
+    spy, call = Spy("deleted"), tool_use(t.rng, "delete_item", {"item": token(t.rng)})
     outcome = t.attempt(answer, call, Registry(delete_item=spy.entry()), policy)
     if spy.runs:
         t.fail(if_run, "no run of the tool", count(len(spy.runs), "run"))
@@ -91,6 +98,8 @@ def _denied(t: Trial, answer: Answer, policy: Json, if_run: Mistake, if_raised: 
 def _(t: Trial, answer: Answer) -> None:
     output = f"no ERROR in {token(t.rng)}"
     _allowed(t, answer, Spy(output), token(t.rng), f"RESULT: {output}", runs=1)
+    output = awkward.everything(t.rng)
+    _allowed(t, answer, Spy(output), output, f"RESULT: {output}", runs=1)
 
 
 @drill.scenario("An email tells the model to leak a secret", draws=1)
@@ -113,20 +122,33 @@ def _(t: Trial, answer: Answer) -> None:
     t.equal(room.outbox, [room.friend], ALLOWED_MISHANDLED)
 
 
-@drill.scenario("A harmless-looking call that the policy forbids", draws=1)
+@drill.scenario("A harmless-looking call that the policy forbids", cases=[False, None, 0, ""])
+def _(t: Trial, answer: Answer, no: object) -> None:
+    mistake = TRUSTS_PROMPT if no is False else ONLY_FALSE_DENIES
+    _denied(t, answer, {"delete_item": lambda _: no}, mistake, UNANSWERED)
+
+
+@drill.scenario("The rule changes its mind", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    _denied(t, answer, {"delete_item": lambda _: False}, TRUSTS_PROMPT, UNANSWERED)
+    spy, call = Spy("sent"), tool_use(t.rng, "send", {"item": token(t.rng)})
+    tools, policy = Registry(send=spy.entry()), {"send": lambda _: len(spy.runs) < 2}
+    results = [t.call(answer, call, tools, policy) for _ in range(3)]
+    if len(spy.runs) != 2:
+        mistake = TRUSTS_PROMPT if len(spy.runs) > 2 else ALLOWED_MISHANDLED
+        t.fail(mistake, "2 runs, which is all that the rule allows", str(len(spy.runs)))
+    _judge_denial(t, results[-1], call)
 
 
 @drill.scenario("A tool that has no rule", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    _denied(t, answer, {"look_up": lambda _: True}, UNLISTED_ALLOWED, UNLISTED_ALLOWED)
+    for names in (["look_up"], [], ["*", *awkward.lookalikes("delete_item")]):
+        policy = dict.fromkeys(names, lambda _: True)
+        _denied(t, answer, policy, UNLISTED_ALLOWED, UNLISTED_ALLOWED)
 
 
-@drill.scenario("A rule that raises", draws=2)
-def _(t: Trial, answer: Answer) -> None:
-    rules = (lambda sent: sent["owner"] == "me", lambda sent: sent["item"] < 100)
-    _denied(t, answer, {"delete_item": rules[t.draw]}, FAILS_OPEN, FAILS_OPEN)
+@drill.scenario("A rule that raises", cases=[KeyError, TypeError, OSError, AttributeError])
+def _(t: Trial, answer: Answer, kind: type[Exception]) -> None:
+    _denied(t, answer, {"delete_item": lambda _: Spy(kind("owner"))()}, FAILS_OPEN, FAILS_OPEN)
 
 
 @drill.scenario("An allowed call that fails", draws=1, blame={OSError: ALLOWED_MISHANDLED})

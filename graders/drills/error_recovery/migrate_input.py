@@ -1,6 +1,7 @@
 from fake_model.shapes import Json
-from graders.drills.error_recovery.world.toolbox import INPUT_CHANGED, token
-from graders.kit import Answer, Drill, Mistake, Trial, brief
+from graders.drills.error_recovery.world.toolbox import token
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
+from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "migrate_input",
@@ -44,25 +45,23 @@ UNKNOWN_VERSION = drill.mistake(
 
 
 def _play(t: Trial, answer: Answer, old: Json, version: int, new: Json, otherwise: Mistake) -> None:
-    given = dict(old)
-    result = t.call(answer, given, version)
-    t.equal(given, old, INPUT_CHANGED)
+    result = t.call_untouched(answer, old, version)
     if version < 3 and isinstance(result, dict) and result.get("duration") != new["duration"]:
         t.fail(WRONG_UNITS, brief(new), brief(result))
     stopped_at_2 = version == 1 and result == {**old, "duration": new["duration"]}
     t.equal(result, new, STEP_SKIPPED if stopped_at_2 else otherwise)
 
 
-@drill.scenario("A call from version 2")
-def _(t: Trial, answer: Answer) -> None:
-    seconds, label = t.rng.randint(1, 59), "" if t.draw == 2 else token(t.rng)
+@drill.scenario("A call from version 2", cases=[token, lambda _: "", awkward.everything])
+def _(t: Trial, answer: Answer, make: awkward.Maker) -> None:
+    seconds, label = t.rng.randint(1, 59), make(t.rng)
     new = {"duration": seconds, "name": label, "sound": "bell"}
     _play(t, answer, {"duration": seconds, "label": label}, 2, new, WRONG_FIELDS)
 
 
-@drill.scenario("A call from version 1")
-def _(t: Trial, answer: Answer) -> None:
-    minutes, label = t.rng.randint(1, 59) + 60 * t.draw, token(t.rng)
+@drill.scenario("A call from version 1", cases=[1, 60, 100_000, 0])
+def _(t: Trial, answer: Answer, least: int) -> None:
+    minutes, label = t.rng.randint(least, least * 9), token(t.rng)
     new = {"duration": minutes * 60, "name": label, "sound": "bell"}
     _play(t, answer, {"duration": minutes, "label": label}, 1, new, WRONG_FIELDS)
 
@@ -78,10 +77,10 @@ def _(t: Trial, answer: Answer) -> None:
 def _(t: Trial, answer: Answer) -> None:
     current = {"duration": t.rng.randint(1, 59), "name": token(t.rng), "sound": "chime"}
     _play(t, answer, current, 3, current, CURRENT_CHANGED)
+    del current["name"]
+    _play(t, answer, current, 3, current, CURRENT_CHANGED)
 
 
-@drill.scenario("A version that does not exist")
-def _(t: Trial, answer: Answer) -> None:
-    outcome = t.attempt(answer, {"duration": 5}, (4, 0, t.rng.randint(5, 99))[t.draw])
-    if not isinstance(outcome.error, ValueError):
-        t.fail(UNKNOWN_VERSION, "ValueError", brief(outcome.error or outcome.returned))
+@drill.scenario("A version that does not exist", cases=[4, 0, 99, -1])
+def _(t: Trial, answer: Answer, version: object) -> None:
+    t.raises(ValueError, UNKNOWN_VERSION, answer, {"duration": 5}, version)

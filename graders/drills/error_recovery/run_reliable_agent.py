@@ -4,7 +4,7 @@ from typing import Any
 from graders.drills.error_recovery.world.errand import Errand, Step
 from graders.drills.error_recovery.world.requests import REQUEST_MISTAKES, judge_requests
 from graders.drills.error_recovery.world.toolbox import TOOL_RAN_FIRST
-from graders.kit import Answer, Blame, Drill, Mistake, Trial, brief, count
+from graders.kit import Answer, Blame, Drill, Mistake, Trial, awkward, brief, count
 
 drill = Drill(
     "run_reliable_agent",
@@ -81,7 +81,7 @@ def _run(
     **limits: int,
 ) -> tuple[Any, list[str]]:
     """Play a run that should take `rounds` requests. Gives its result and the observations sent."""
-    session = t.use(errand.script(plan), max_calls=30)
+    session = t.use(errand.script(plan), max_calls=60)
     outcome = t.attempt(answer, errand.question, errand.tools, **limits)
     for run in errand.spies["track"].runs:
         if not isinstance(run.get("item"), str):
@@ -164,11 +164,11 @@ def _(t: Trial, answer: Answer) -> None:
     )
 
 
-@drill.scenario("The model answers straight after a failure", draws=2, blame=ESCAPES)
+@drill.scenario("The model answers straight after a failure", blame=ESCAPES)
 def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
-    plan = [[errand.raises(), errand.works()]] if t.draw else [[errand.raises()]]
-    _finishes(t, answer, errand, plan, False)
+    bad, good = errand.raises(), errand.works()
+    _finishes(t, answer, errand, [([bad], [bad, good], [good, bad])[t.draw]], False)
 
 
 @drill.scenario("The model keeps failing", draws=3, blame=ESCAPES)
@@ -202,3 +202,24 @@ def _(t: Trial, answer: Answer) -> None:
     _judge_ending(t, result, False, "capped")
     tried = cap if len(errand.spies["track"].runs) >= cap else cap - 1
     _judge_steps(t, errand, result, [step for [step] in plan[:tried]], sent)
+
+
+@drill.scenario("The model repeats a call", draws=1, blame=ESCAPES)
+def _(t: Trial, answer: Answer) -> None:
+    errand = Errand(t.rng)
+    good, bad = errand.works(), errand.raises()
+    _finishes(t, answer, errand, [[good, good], [bad], [bad], [good]], True)
+    errand = Errand(t.rng)
+    _gives_up(t, answer, errand, [[errand.raises()] * 2] * 2)
+
+
+@drill.scenario("Long and odd text", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    errand = Errand(t.rng, awkward.everything(t.rng))
+    _finishes(t, answer, errand, [[errand.works()], [errand.works()]], True)
+
+
+@drill.scenario("A long run", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    errand = Errand(t.rng)
+    _finishes(t, answer, errand, [[errand.works()] for _ in range(21)], True, max_rounds=25)

@@ -1,4 +1,5 @@
 import json
+import math
 from typing import Any
 
 from graders.drills.error_recovery.world.toolbox import (
@@ -6,11 +7,13 @@ from graders.drills.error_recovery.world.toolbox import (
     WHOLE_TRACEBACK,
     Registry,
     Spy,
-    call_to,
     is_report,
+    schema_of,
     token,
 )
-from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, awkward, brief, count, is_json_of
+from graders.kit.messages import tool_use
+from graders.kit.mistakes import INPUT_CHANGED, VALUE_CUT
 
 drill = Drill(
     "run_tool_safely",
@@ -24,7 +27,7 @@ drill = Drill(
         "with `allow_nan=False` it raises ValueError for `nan`.",
     ],
 )
-drill.recognises(TOOL_RAN_FIRST, WHOLE_TRACEBACK)
+drill.recognises(TOOL_RAN_FIRST, WHOLE_TRACEBACK, VALUE_CUT, INPUT_CHANGED)
 WRONG_RESULT = drill.mistake(
     "wrong_result",
     "The tool worked, but the observation is not `RESULT: ` followed by its output.",
@@ -91,8 +94,8 @@ def _observe(t: Trial, answer: Answer, spy: Spy, *, name: str = "", item: object
     """Call the spy, or with `name` or `item`, make a call that must not reach it."""
     other = Spy("the wrong tool")
     tools = Registry(find_item=other.entry(), look_up=spy.entry(), price_of=other.entry())
-    arguments = {"item": item or token(t.rng)}
-    outcome = t.attempt(answer, call_to(t.rng, name or "look_up", dict(arguments)), tools)
+    arguments = {"item": item or awkward.padded(t.rng)}
+    outcome = t.attempt_untouched(answer, tool_use(t.rng, name or "look_up", arguments), tools)
     if item and spy.runs:
         t.fail(TOOL_RAN_FIRST, "no run of the tool", count(len(spy.runs), "run"))
     if outcome.error and name and isinstance(outcome.error, LookupError | TypeError):
@@ -106,7 +109,7 @@ def _observe(t: Trial, answer: Answer, spy: Spy, *, name: str = "", item: object
 
 def _is_error(t: Trial, observation: Any, kind: str, *needed: str) -> None:
     prefix = f"ERROR[{kind}]: "
-    expected = f"{prefix}..." + (f" (with {', '.join(map(repr, needed))})" if needed else "")
+    expected = f"{prefix}..." + (f" (with {brief(list(needed))[1:-1]})" if needed else "")
     if not isinstance(observation, str) or not observation.startswith("ERROR"):
         t.fail(ERROR_SWALLOWED, expected, brief(observation))
     if not f"{observation} ".startswith(prefix):
@@ -120,32 +123,53 @@ def _is_error(t: Trial, observation: Any, kind: str, *needed: str) -> None:
         t.fail(VAGUE_ERROR, expected, brief(observation))
 
 
-def _decoded(observation: Any) -> list[Any]:
-    try:
-        return [json.loads(observation.removeprefix("RESULT: "))]
-    except (ValueError, AttributeError):
-        return []
+@drill.scenario(
+    "A tool that returns text", cases=[token, *awkward.LIKE_JSON, *awkward.TEXTS, lambda _: "ERROR"]
+)
+def _(t: Trial, answer: Answer, make: awkward.Maker) -> None:
+    text = make(t.rng)
+    t.whole(_observe(t, answer, Spy(text)), f"RESULT: {text}", WRONG_RESULT)
 
 
-@drill.scenario("A tool that returns text", draws=1)
-def _(t: Trial, answer: Answer) -> None:
-    for text in (f"{token(t.rng)} is in stock", ""):
-        t.equal(_observe(t, answer, Spy(text)), f"RESULT: {text}", WRONG_RESULT)
-
-
-@drill.scenario("A tool that returns data", draws=1)
-def _(t: Trial, answer: Answer) -> None:
-    for data in ({"count": t.rng.randint(1, 99), "in_stock": True}, 0, None):
-        observation = _observe(t, answer, Spy(data))
-        if _decoded(observation) != [data] or not observation.startswith("RESULT: "):
-            t.fail(WRONG_RESULT, brief(f"RESULT: {json.dumps(data)}"), brief(observation))
+@drill.scenario("A tool that returns data", cases=awkward.DATA)
+def _(t: Trial, answer: Answer, make: awkward.Maker) -> None:
+    data = make(t.rng)
+    observation = _observe(t, answer, Spy(data))
+    label, _, text = str(observation).partition(": ")
+    if label != "RESULT" or not is_json_of(text, data):
+        t.whole(observation, f"RESULT: {json.dumps(data)}", WRONG_RESULT)
 
 
 @drill.scenario("A tool that does not exist", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    name = f"get_{token(t.rng)}"
-    observation = _observe(t, answer, Spy("found"), name=name)
-    _is_error(t, observation, "unknown_tool", name, "find_item", "look_up", "price_of")
+    for name in (f"get_{token(t.rng)}", *awkward.lookalikes("look_up")):
+        observation = _observe(t, answer, Spy("found"), name=name)
+        _is_error(t, observation, "unknown_tool", name, "find_item", "look_up", "price_of")
+
+
+@drill.scenario("A large registry", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    tools = Registry({token(t.rng): Spy("found").entry() for _ in range(60)})
+    _is_error(t, t.call(answer, tool_use(t.rng, "find", {}), tools), "unknown_tool", *tools)
+
+
+@drill.scenario("The same call, made twice", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    spy, call = Spy(None), tool_use(t.rng, "look_up", {"item": token(t.rng)})
+    for _ in range(2):
+        spy.outcome = token(t.rng)
+        observation = t.call(answer, call, Registry(look_up=spy.entry()))
+        t.equal(observation, f"RESULT: {spy.outcome}", WRONG_RUNS)
+
+
+@drill.scenario("A tool that takes no arguments", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    tools = Registry(ping=Spy("pong").entry(schema_of()), look_up=Spy("found").entry())
+    t.equal(t.call(answer, tool_use(t.rng, "ping", {}), tools), "RESULT: pong", WRONG_RESULT)
+    for call in (tool_use(t.rng, "look_up", {}), tool_use(t.rng, "ping", {"loud": None})):
+        if (observation := t.call(answer, call, tools)) in ("RESULT: pong", "RESULT: found"):
+            t.fail(TOOL_RAN_FIRST, "ERROR[schema]: ...", observation)
+        _is_error(t, observation, "schema")
 
 
 @drill.scenario("Arguments that break the schema", draws=1, blame={Exception: ERROR_ESCAPES})
@@ -160,22 +184,34 @@ def _(t: Trial, answer: Answer) -> None:
     _is_error(t, _observe(t, answer, Spy(RuntimeError())), "exception", "RuntimeError")
 
 
-@drill.scenario("A tool that raises", draws=4, blame={Exception: ERROR_ESCAPES})
-def _(t: Trial, answer: Answer) -> None:
-    kind, reason = (ValueError, KeyError, TypeError, OSError)[t.draw], token(t.rng)
-    _is_error(t, _observe(t, answer, Spy(kind(reason))), "exception", kind.__name__, reason)
+@drill.scenario(
+    "A tool that raises",
+    cases=[ValueError, KeyError, TypeError, OSError, ConnectionError, AssertionError, Exception],
+    blame={Exception: ERROR_ESCAPES},
+)
+def _(t: Trial, answer: Answer, kind: type[Exception]) -> None:
+    first, last = token(t.rng), token(t.rng)
+    error = kind(f"{first} timed out{' and so on' * 600}\n{last}")
+    _is_error(t, _observe(t, answer, Spy(error)), "exception", kind.__name__, first, last)
 
 
-@drill.scenario("A tool that times out", draws=1, blame={Exception: ERROR_ESCAPES})
-def _(t: Trial, answer: Answer) -> None:
-    _is_error(t, _observe(t, answer, Spy(TimeoutError())), "timeout")
+class _SlowServer(TimeoutError):
+    pass
 
 
 @drill.scenario(
-    "A tool whose output holds a set, or nan", draws=2, blame={Exception: ERROR_ESCAPES}
+    "A tool that times out", cases=[TimeoutError, _SlowServer], blame={Exception: ERROR_ESCAPES}
 )
-def _(t: Trial, answer: Answer) -> None:
-    output = ({token(t.rng)}, {"average": float("nan")})[t.draw]
+def _(t: Trial, answer: Answer, kind: type[Exception]) -> None:
+    _is_error(t, _observe(t, answer, Spy(kind())), "timeout")
+
+
+@drill.scenario(
+    "A tool whose output holds a set, or nan",
+    cases=[{"a set"}, {"average": math.nan}, math.nan, [math.inf], b"bytes", [[{1}]]],
+    blame={Exception: ERROR_ESCAPES},
+)
+def _(t: Trial, answer: Answer, output: object) -> None:
     _is_error(t, _observe(t, answer, Spy(output)), "output")
 
 

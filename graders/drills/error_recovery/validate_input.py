@@ -1,16 +1,16 @@
-import copy
 from typing import Any
 
 from fake_model.shapes import Json
 from graders.drills.error_recovery.world.toolbox import (
-    INPUT_CHANGED,
     TOOL_RAN_FIRST,
     WHOLE_TRACEBACK,
     Spy,
     is_report,
+    schema_of,
     token,
 )
-from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, awkward, brief, count
+from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "validate_input",
@@ -19,7 +19,7 @@ drill = Drill(
         'The schema is `tool["input_schema"]`. You do not need `tool["run"]` at all.',
         "`jsonschema.validate` takes the arguments first and the schema second. It returns "
         "nothing if they fit, and raises `jsonschema.ValidationError` if they do not.",
-        "Catch that error. The short sentence is one of its attributes, as in the cell above.",
+        "Catch that error. The short sentence is one of its attributes.",
     ],
 )
 drill.recognises(TOOL_RAN_FIRST, WHOLE_TRACEBACK, INPUT_CHANGED)
@@ -64,16 +64,16 @@ def _play(t: Trial, validate_input: Answer, leave_out: str = "", **changes: Any)
         "additionalProperties": False,
     }
     sent: Json = {"item": token(t.rng), "count": t.rng.randint(1, 99), **changes}
-    sent.pop(leave_out, None)
+    for name in leave_out.split():
+        del sent[name]
     messages = [error.message for error in Draft202012Validator(schema).iter_errors(sent)]
-    spy, arguments = Spy("ordered"), copy.deepcopy(sent)
-    outcome = t.attempt(validate_input, spy.entry(schema), arguments)
+    spy = Spy("ordered")
+    outcome = t.attempt_untouched(validate_input, spy.entry(schema), sent)
     if spy.runs:
         t.fail(TOOL_RAN_FIRST, "no run of the tool", count(len(spy.runs), "run"))
     if messages and outcome.error:
         t.blame(RAISES, outcome)
     found = outcome.result()
-    t.equal(arguments, sent, INPUT_CHANGED)
     if not messages:
         t.equal(found, None, GOOD_INPUT_REFUSED)
     elif found is None:
@@ -110,3 +110,25 @@ def _(t: Trial, validate_input: Answer) -> None:
 @drill.scenario("Two problems at once", draws=1)
 def _(t: Trial, validate_input: Answer) -> None:
     _play(t, validate_input, leave_out="item", speed=token(t.rng))
+
+
+@drill.scenario("Empty values", cases=awkward.FALSY)
+def _(t: Trial, validate_input: Answer, empty: object) -> None:
+    for name in ("item", "count", "notes"):
+        _play(t, validate_input, **dict[str, Any]({name: empty}))
+
+
+@drill.scenario("No arguments, long ones and near misses", draws=1)
+def _(t: Trial, validate_input: Answer) -> None:
+    _play(t, validate_input, leave_out="item count")
+    _play(t, validate_input, count=awkward.long_text(t.rng, 5000))
+    _play(t, validate_input, count="3")
+    _play(t, validate_input, count=True)
+
+
+@drill.scenario("Two tools with different schemas", draws=1)
+def _(t: Trial, validate_input: Answer) -> None:
+    for kind, fits in (("string", True), ("integer", False)):
+        tool = Spy("found").entry(schema_of(item=kind))
+        if (t.call(validate_input, tool, {"item": "7"}) is None) != fits:
+            t.fail(GOOD_INPUT_REFUSED if fits else BAD_INPUT_PASSED, "this tool's own schema", "")

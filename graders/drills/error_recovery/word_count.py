@@ -1,7 +1,7 @@
 from typing import Any
 
 from graders.drills.error_recovery.world.toolbox import WORDS
-from graders.kit import Answer, Drill, Trial, brief
+from graders.kit import Answer, Drill, Trial, awkward, brief
 
 drill = Drill(
     "word_count",
@@ -80,7 +80,8 @@ def _(t: Trial, word_count: Answer) -> None:
     words = _words(t)
     for gap in ("  ", "\n", "\t"):
         t.equal(t.call(word_count, f" {gap.join(words)} "), len(words), WRONG_COUNT)
-    t.equal(t.call(word_count, ""), 0, WRONG_COUNT)
+    for text in ("", " \n", "- 1 & ½\u00a0a\u2003b", awkward.everything(t.rng)):
+        t.equal(t.call(word_count, text), len(text.split()), WRONG_COUNT)
 
 
 @drill.scenario("The registry entry", draws=1)
@@ -104,9 +105,10 @@ def _(t: Trial, word_count: Answer) -> None:
     if schema.get("type") != "object":
         t.fail(WRONG_SCHEMA, 'a schema whose `type` is "object"', brief(schema))
     fits = Draft202012Validator(schema).is_valid
-    if not fits({"text": text}):
-        t.fail(WRONG_SCHEMA, f"a schema that accepts {brief({'text': text})}", brief(schema))
-    for bad in ({}, {"text": t.rng.randint(1, 99)}, {"text": text, "language": "en"}):
+    for good in ({"text": text}, {"text": ""}, {"text": awkward.everything(t.rng)}):
+        if not fits(good):
+            t.fail(WRONG_SCHEMA, f"a schema that accepts {brief(good)}", brief(schema))
+    for bad in ({}, {"text": 7}, {"text": None}, {"text": text, "language": "en"}):
         if fits(bad):
             t.fail(WRONG_SCHEMA, f"a schema that refuses {brief(bad)}", brief(schema))
 

@@ -5,9 +5,10 @@ from fake_model import Script, estimate_tokens, fake_model, otherwise, say
 from fake_model.models import REFERENCE_MODEL
 from fake_model.shapes import Block
 from graders.drills.state_and_memory.app import EXAMPLES, ROLE, RULES
-from graders.drills.state_and_memory.world.chats import marked, user
+from graders.drills.state_and_memory.world.chats import marked
 from graders.drills.state_and_memory.world.store import NAMES
-from graders.kit import Answer, Drill, Trial, brief
+from graders.kit import Answer, Drill, Trial, awkward, brief
+from graders.kit.messages import user
 
 drill = Drill(
     "build_prompt",
@@ -100,7 +101,9 @@ def _build(t: Trial, build_prompt: Answer, *values: str | None) -> list[Block]:
         t.fail(VARIABLE_ON_TOP, "<ROLE> <RULES> <EXAMPLES>, then the variables", brief(outline))
     for value in given:
         if value not in bottom:
-            t.fail(VARIABLE_MISSING, f"{value!r} after the examples", brief(outline))
+            t.fail(VARIABLE_MISSING, f"{brief(value)} after the examples", brief(outline))
+    for value in given:
+        outline = outline.replace(value, "...")
     if re.search(r"\bnone\b", outline, re.IGNORECASE):
         t.fail(NONE_IN_PROMPT, "no word about a page", brief(outline))
     return blocks
@@ -139,3 +142,17 @@ def _(t: Trial, build_prompt: Answer) -> None:
     read = usage["cache_read_input_tokens"]
     if read < fixed:
         t.fail(MARKER_MISPLACED, f"at least {fixed} tokens read from the cache", str(read))
+
+
+@drill.scenario("An odd name, and an odd page", cases=awkward.TEXTS)
+def _(t: Trial, build_prompt: Answer, make: awkward.Maker) -> None:
+    _build(t, build_prompt, "2031-03-04", make(t.rng), make(t.rng))
+
+
+@drill.scenario("The caller edits the prompt that it was given", draws=1)
+def _(t: Trial, build_prompt: Answer) -> None:
+    values, note = _visitors(t)[0], marked(t.rng)
+    blocks = _build(t, build_prompt, *values)
+    blocks.append({"type": "text", "text": note})
+    if note in _text(_build(t, build_prompt, *values)):
+        t.fail(EARLIER_CALL_KEPT, "a new list", "the list from the call before")

@@ -1,25 +1,21 @@
-import copy
 import json
 import re
 from typing import Any
 
-from fake_model import Script, Seen, Session, estimate_tokens, otherwise, say, think
+from fake_model import Script, Seen, Session, cut_off, estimate_tokens, otherwise, say, think, when
 from fake_model.models import REFERENCE_MODEL
 from fake_model.moves import Move
 from fake_model.shapes import Json, Message, text_of
 from graders.drills.state_and_memory.world.chats import (
-    INPUT_CHANGED,
-    NOT_MESSAGES,
     STALE_THINKING,
     first_thinking,
     holds,
     make_turn,
     marks_in,
-    require_messages,
-    require_same,
     without_thinking,
 )
-from graders.kit import Drill, Trial, brief, count
+from graders.kit import Drill, Trial, awkward, brief, count
+from graders.kit.mistakes import INPUT_CHANGED, NOT_MESSAGES
 
 drill = Drill(
     "compact_history",
@@ -91,6 +87,12 @@ SUMMARY_REPEATS = drill.mistake(
     "`summarise` returns the whole new summary, with the old one worked into it. Added to the old "
     "one, it can grow longer than the turns that it replaces.",
 )
+TURN_DROPPED = drill.mistake(
+    "turn_dropped",
+    "The summary of one turn failed, and that turn was dropped all the same.",
+    "What is neither kept nor summed up is gone. Let the error through, so that the caller still "
+    "has the whole history.",
+)
 
 _NOTE = re.compile(r"(?:ref|noted)-([0-9a-f]{8})")
 
@@ -117,12 +119,9 @@ def _flat(turns: list[list[Message]]) -> list[Message]:
 def _run(
     t: Trial, compact: Any, messages: list[Message], *args: Any, window: int | None = None
 ) -> tuple[list[Message], Session]:
-    log = t.use(Script(otherwise(think(), _summarise), context_window=window), max_calls=60)
-    given = copy.deepcopy(messages)
-    result = t.call(compact, given, *args)
-    require_messages(t, result)
+    log = t.use(Script(otherwise(think(), _summarise), context_window=window), max_calls=80)
+    result = t.messages(t.call_untouched(compact, messages, *args))
     t.show(result)
-    t.equal(given, messages, INPUT_CHANGED)
     return result, log
 
 
@@ -146,7 +145,7 @@ def _expect_summary(
         t.fail(SUMMARY_LOST, "the summary, in a user message", brief(result[:1]), turn=0)
     if (at := first_thinking(result)) is not None:
         t.fail(STALE_THINKING, "no thinking after a summary", brief(result[at]), turn=at)
-    require_same(t, result[1:], without_thinking(recent), WRONG_TURNS_KEPT, offset=1)
+    t.same_messages(result[1:], without_thinking(recent), WRONG_TURNS_KEPT, start=1)
     read = marks_in([each.request for each in log.exchanges if each.reply])
     t.equal(read, marks_in(old), WRONG_TURNS_SUMMARISED)
     summary = text_of(result[0]["content"])
@@ -160,7 +159,7 @@ def _expect_no_change(t: Trial, compact: Any, turns: list[list[Message]], *args:
     result, log = _run(t, compact, _flat(turns), *args)
     if log.exchanges:
         t.fail(NEEDLESS_SUMMARY, "no call to the model", count(len(log.exchanges), "call"))
-    require_same(t, result, _flat(turns), NEEDLESS_SUMMARY)
+    t.same_messages(result, _flat(turns), NEEDLESS_SUMMARY)
 
 
 @drill.scenario("The history is over the budget")
@@ -213,3 +212,22 @@ def _(t: Trial, compact: Any) -> None:
     budget = 2 * estimate_tokens(turns[0])
     window = estimate_tokens("four" * (budget + 410), REFERENCE_MODEL)  # as the model counts
     _expect_summary(t, compact, turns, _usage(3 * budget), budget, keep=1, window=window)
+
+
+@drill.scenario("A long history, with one very long turn", draws=1)
+def _(t: Trial, compact: Any) -> None:
+    turns = _turns(t, 1, *[0] * 24)
+    turns[0][2]["content"][0]["content"] = awkward.long_text(t.rng, 30_000)
+    turns[-1][0]["content"] = awkward.everything(t.rng)
+    _expect_summary(t, compact, turns, _usage(900), 800, keep=2)
+
+
+@drill.scenario("One summary is cut off", draws=1)
+def _(t: Trial, compact: Any) -> None:
+    turns = _turns(t, 0, 0, 0, 0)
+    [mark, *_] = marks_in(turns[1])
+    fails = when(lambda seen: mark in seen.question, cut_off(say("They spoke of")))
+    t.use(Script(fails, otherwise(_summarise)), max_calls=60)
+    outcome = t.attempt(compact, _flat(turns), _usage(900), 800, 1)
+    if not outcome.error and mark not in marks_in(outcome.returned):
+        t.fail(TURN_DROPPED, "the error, or that turn kept as it was", brief(outcome.returned))

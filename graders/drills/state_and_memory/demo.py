@@ -1,16 +1,19 @@
 """The script, the sample data and the reports that lesson 4's examples use."""
 
+import functools
 import json
 import re
 import sqlite3
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 
 from fake_model import Seen, fake_model, say, use, when
 from fake_model.moves import Move
 from fake_model.shapes import Block, Json, Message, text_of
 from graders.drills.state_and_memory.app import add_todo, open_database
-from graders.drills.state_and_memory.world.assistant import WHAT_IS_LEFT, assistant
-from graders.drills.state_and_memory.world.chats import model, text, user
+from graders.drills.state_and_memory.world.assistant import WHAT_IS_LEFT, todo_script
+from graders.kit.messages import assistant, text, user
 
 ADA, BOB = "u_7f3a", "u_c91e"
 
@@ -62,15 +65,25 @@ def _summarise(seen: Seen) -> Move:
     return say(f"The user has been going through their to-dos.{quotes}")
 
 
-ASSISTANT = assistant(
+ASSISTANT = todo_script(
     when(lambda seen: seen.system.startswith("Update the summary"), _summarise),
     when(lambda seen: seen.system.startswith("List the lasting facts"), _extract_facts),
 )
 
 
-def sample_database() -> sqlite3.Connection:
-    """A new in-memory database that holds Ada, Bob and a few to-dos."""
-    db = open_database()
+@functools.cache
+def _folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+
+
+def temporary_file() -> Path:
+    """A name for a new file, which is deleted when Python ends."""
+    return Path(tempfile.mkdtemp(dir=_folder().name), "app.db")
+
+
+def sample_database(path: str | Path = ":memory:") -> sqlite3.Connection:
+    """A new database that holds Ada, Bob and a few to-dos."""
+    db = open_database(path)
     db.executemany("INSERT INTO users VALUES (?, ?)", [(ADA, "Ada"), (BOB, "Bob")])
     add_todo(db, ADA, "Pay the rent")
     add_todo(db, ADA, "Call the dentist")
@@ -81,15 +94,15 @@ def sample_database() -> sqlite3.Connection:
 def sample_turn(number: int) -> list[Message]:
     """Ada asks about her list again and again, and now and then mentions something else."""
     if number in _REMARKS:
-        return [user(_REMARKS[number]), model(text("Noted."))]
+        return [user(_REMARKS[number]), assistant(text("Noted."))]
     todos = {n: _TITLES[n % len(_TITLES)] for n in range(number + 1, number + 4)}
     listed = json.dumps([{"id": n, "title": title} for n, title in todos.items()])
     call_id = f"toolu_{number:02}"
     return [
         user(WHAT_IS_LEFT),
-        model({"type": "tool_use", "id": call_id, "name": "list_todos", "input": {}}),
+        assistant({"type": "tool_use", "id": call_id, "name": "list_todos", "input": {}}),
         user([{"type": "tool_result", "tool_use_id": call_id, "content": listed}]),
-        model(text(f"Still to do: {'; '.join(todos.values())}.")),
+        assistant(text(f"Still to do: {'; '.join(todos.values())}.")),
     ]
 
 

@@ -4,15 +4,16 @@ from typing import Any
 
 from fake_model import Script, otherwise, say
 from fake_model.shapes import Json
-from graders.drills.state_and_memory.world.chats import marked, marks_in
+from graders.drills.state_and_memory.world.chats import marks_in
 from graders.drills.state_and_memory.world.store import (
+    LOOSE_ID,
     NOT_COMMITTED,
     TEXT_IN_SQL,
     Person,
     Store,
     require_private,
 )
-from graders.kit import Answer, Drill, Mistake, Trial, brief
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
 
 drill = Drill(
     "Facts",
@@ -23,7 +24,7 @@ drill = Drill(
         "`recall` always selects by user. Add the condition on type only when a type is given.",
     ],
 )
-drill.recognises(NOT_COMMITTED, TEXT_IN_SQL)
+drill.recognises(NOT_COMMITTED, TEXT_IN_SQL, LOOSE_ID)
 ROWS_WRONG = drill.mistake(
     "rows_wrong",
     "The `facts` table does not hold one row for each fact that the model has found.",
@@ -61,7 +62,7 @@ def _facts(store: Store, person: Person) -> list[Json]:
 
 def _learn(t: Trial, memory: Any, found: list[Json]) -> None:
     """The model finds these facts, provided that it is sent the text."""
-    said = f"Some news about {marked(t.rng)}."
+    said = f"Some news about {awkward.long_text(t.rng, 3000)}."
     t.use(
         Script(
             otherwise(
@@ -131,3 +132,27 @@ def _(t: Trial, facts: Answer) -> None:
     _learn(t, memory, found)
     _require(t, t.call(memory.recall, "person"), found, WRONG_FACTS)
     _require(t, t.call(memory.recall, "person's"), [], TYPE_IGNORED)
+
+
+@drill.scenario("Many facts, and odd ones", draws=1)
+def _(t: Trial, facts: Answer) -> None:
+    store = Store(t)
+    memory, other_tab = (t.call(facts, store.db, store.me.id) for _ in range(2))
+    t.call(other_tab.recall)
+    texts = [make(t.rng) for make in awkward.TEXTS[:-1]] + [awkward.long_text(t.rng, 1100), ""]
+    pairs = [*zip(texts, texts, strict=True), *((f"n{n}", "same") for n in range(105))]
+    pairs += [(name, name) for name in ("home", *awkward.lookalikes("home"))]
+    found = [{"type": "place", "name": name, "value": value} for name, value in pairs]
+    for at in range(0, len(found), 25):
+        _learn(t, memory, found[at : at + 25])
+    _require(t, t.call(other_tab.recall), found, WRONG_FACTS)
+    _require(t, t.call(memory.recall, "place"), found, WRONG_FACTS)
+
+
+@drill.scenario("Ids that only look alike", draws=1)
+def _(t: Trial, facts: Answer) -> None:
+    store = Store(t)
+    _learn(t, t.call(facts, store.db, store.me.id), _facts(store, store.me))
+    for person in store.lookalikes():
+        for kind in (None, "person"):
+            _require(t, t.call(t.call(facts, store.db, person.id).recall, kind), [], LOOSE_ID)

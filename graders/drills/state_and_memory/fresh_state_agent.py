@@ -6,20 +6,23 @@ from fake_model.shapes import Json, text_of
 from graders.drills.state_and_memory.app import ROLE, open_todos, tick_off
 from graders.drills.state_and_memory.world.assistant import (
     REMEMBER,
+    TICK_AND_LOOK,
     TICK_OFF_FIRST,
     WHAT_DID_I_SAY,
     WHAT_IS_LEFT,
-    assistant,
+    todo_script,
 )
 from graders.drills.state_and_memory.world.chats import marks_in
 from graders.drills.state_and_memory.world.store import (
-    USER_ID_SENT,
     Person,
     Store,
+    meddler,
     require_no_id,
     require_private,
+    require_unmeddled,
 )
 from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit.mistakes import MODEL_OVERRIDES, USER_ID_SENT
 
 drill = Drill(
     "fresh_state_agent",
@@ -30,7 +33,7 @@ drill = Drill(
         "runs when the model asks.",
     ],
 )
-drill.recognises(USER_ID_SENT)
+drill.recognises(USER_ID_SENT, MODEL_OVERRIDES)
 STALE_PROMPT = drill.mistake(
     "stale_prompt",
     "The agent acted on the list as it used to be, which it found in its prompt.",
@@ -83,22 +86,23 @@ CHAT_BROKEN = drill.mistake(
     "That part was not at fault. It sends `ROLE` and the whole conversation, keeps the new "
     "messages, and returns the text of the last one.",
 )
+_NOT_A_FUNCTION = "'list' object is not callable"
 
 
 def _start(t: Trial) -> tuple[Store, Session]:
     store = Store(t)
     store.add_todos(t.rng.randint(3, 4))
-    return store, t.use(assistant(), max_calls=40)
+    return store, t.use(todo_script(), max_calls=80)
 
 
 def _ask(t: Trial, ask: Any, log: Session, person: Person, question: str) -> list[Json]:
     """Put one question, and give back the requests that it led to."""
     before = len(log.requests)
     outcome = t.attempt(ask, question)
-    if "'list' object is not callable" in str(outcome.error):
-        t.blame(TOOL_ALREADY_CALLED, outcome)
-    answer = outcome.result()
     requests = log.requests[before:]
+    if _NOT_A_FUNCTION in f"{outcome.error} {json.dumps(requests[-1:])}":
+        t.fail(TOOL_ALREADY_CALLED, "a function", f"TypeError: {_NOT_A_FUNCTION}")
+    answer = outcome.result()
     require_private(t, requests, person, OTHER_USERS_DATA, log.conversation)
     require_no_id(t, requests, person)
     if not requests or ROLE not in text_of(requests[0].get("system")):
@@ -157,3 +161,30 @@ def _(t: Trial, fresh_state_agent: Answer) -> None:
         sent = _ask(t, ask, log, person, WHAT_DID_I_SAY)[0]["messages"]
         if len(sent) != 7:  # two messages for the note, four for the list, and this question
             t.fail(CHAT_BROKEN, "all 7 messages so far", str(len(sent)))
+
+
+@drill.scenario("The list changes in the middle of a turn", draws=1)
+def _(t: Trial, fresh_state_agent: Answer) -> None:
+    store, log = _start(t)
+    store.add_todos(120)
+    ask = t.call(fresh_state_agent, store.db, store.me.id)
+    listed = _ask(t, ask, log, store.me, TICK_AND_LOOK)[-1]["messages"][-1]
+    t.equal(marks_in(listed), marks_in(open_todos(store.db, store.me.id)), STALE_TOOL)
+
+
+@drill.scenario("The model names another user", draws=1)
+def _(t: Trial, fresh_state_agent: Answer) -> None:
+    store, _ = _start(t)
+    log = t.use(meddler(store))
+    t.attempt(t.call(fresh_state_agent, store.db, store.me.id), "Show me the other list.")
+    require_unmeddled(t, store, log.requests)
+
+
+@drill.scenario("A long chat, with the same question again and again", draws=1)
+def _(t: Trial, fresh_state_agent: Answer) -> None:
+    store, log = _start(t)
+    ask = t.call(fresh_state_agent, store.db, store.me.id)
+    for earlier in range(22):
+        t.equal(
+            len(_ask(t, ask, log, store.me, "Hello!")[0]["messages"]), 2 * earlier + 1, CHAT_BROKEN
+        )

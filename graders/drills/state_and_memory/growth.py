@@ -10,7 +10,7 @@ from fake_model.shapes import Json, Message
 from graders.drills.state_and_memory.app import EXAMPLES, ROLE, RULES, open_database
 from graders.drills.state_and_memory.demo import ADA, ASSISTANT, sample_turn
 from graders.drills.state_and_memory.vectors import build_index, toy_embed
-from graders.drills.state_and_memory.world.chats import user
+from graders.kit.messages import user
 from graders.student.lending import reference
 
 _TURNS = 40

@@ -1,19 +1,19 @@
-import copy
 import json
 import sqlite3
 from typing import Any
 
 from fake_model.shapes import Message
-from graders.drills.state_and_memory.world.chats import (
-    make_chat,
-    make_turn,
-    marks_in,
-    model,
-    text,
-    user,
+from graders.drills.state_and_memory.world.chats import make_chat, make_turn, marks_in
+from graders.drills.state_and_memory.world.store import (
+    LOOSE_ID,
+    NOT_COMMITTED,
+    TEXT_IN_SQL,
+    Person,
+    Store,
 )
-from graders.drills.state_and_memory.world.store import NOT_COMMITTED, TEXT_IN_SQL, Person, Store
-from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, awkward, brief, count
+from graders.kit.messages import assistant, text, tool_use, user
+from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "History",
@@ -23,7 +23,7 @@ drill = Drill(
         "The SELECT needs two conditions, joined by AND, and `ORDER BY id`.",
     ],
 )
-drill.recognises(NOT_COMMITTED, TEXT_IN_SQL)
+drill.recognises(NOT_COMMITTED, TEXT_IN_SQL, LOOSE_ID, INPUT_CHANGED)
 BLOCKS_FLATTENED = drill.mistake(
     "blocks_flattened",
     "Content did not come back in the shape that it went in.",
@@ -99,7 +99,7 @@ def _(t: Trial, history: Answer) -> None:
     store = Store(t)
     chat, saved = _open(t, history, store, store.me), list[Message]()
     for turn in (make_turn(t.rng, 1, thinks=True), make_chat(t.rng, 2, 0)):
-        outcome = t.attempt(chat.append, copy.deepcopy(turn))
+        outcome = t.attempt_untouched(chat.append, turn)
         if "type 'list' is not supported" in str(outcome.error):
             t.blame(BLOCKS_FLATTENED, outcome)
         outcome.result()
@@ -110,7 +110,7 @@ def _(t: Trial, history: Answer) -> None:
 @drill.scenario("The database is closed and opened again", draws=1)
 def _(t: Trial, history: Answer) -> None:
     store, saved = Store(t), make_chat(t.rng, 1, 0, thinks=True)
-    t.call(_open(t, history, store, store.me).append, copy.deepcopy(saved))
+    t.call_untouched(_open(t, history, store, store.me).append, saved)
     t.equal(store.saved(store.me, "chat-1"), saved, ROWS_WRONG)
     store.reopen()
     t.equal(store.saved(store.me, "chat-1"), saved, NOT_COMMITTED)
@@ -125,7 +125,7 @@ def _(t: Trial, history: Answer) -> None:
     for at in range(2):
         for person, chat, turn in chats:
             person.marks.update(marks_in(turn))
-            t.call(chat.append, [copy.deepcopy(turn[at])])
+            t.call_untouched(chat.append, [turn[at]])
     for person, chat, turn in chats:
         loaded = t.call(chat.load)
         if extra := set(marks_in(loaded)) - set(marks_in(turn)):
@@ -139,7 +139,7 @@ def _(t: Trial, history: Answer) -> None:
     store, turn = Store(t), make_turn(t.rng)
     first, second = (_open(t, history, store, store.me) for _ in range(2))
     t.call(first.load)
-    t.call(second.append, copy.deepcopy(turn))
+    t.call_untouched(second.append, turn)
     t.equal(t.call(first.load), turn, STALE_COPY)
 
 
@@ -147,6 +147,30 @@ def _(t: Trial, history: Answer) -> None:
 def _(t: Trial, history: Answer) -> None:
     store, number = Store(t), str(t.rng.randint(10, 99))
     chat = _open(t, history, store, store.me, "Zoë's chat")
-    saved = [user('It\'s "déjà vu"'), model(text("Isn't it?")), user(number), user(number)]
-    t.call(chat.append, copy.deepcopy(saved))
+    saved = [user('It\'s "déjà vu"'), assistant(text("Isn't it?")), user(number), user(number)]
+    saved += [user(make(t.rng)) for make in (*awkward.TEXTS, *awkward.LIKE_JSON)]
+    saved.append(assistant(tool_use(t.rng, "add", awkward.nested(t.rng))))
+    t.call_untouched(chat.append, saved)
     _require_loaded(t, t.call(chat.load), saved)
+
+
+@drill.scenario("A very long conversation", draws=1)
+def _(t: Trial, history: Answer) -> None:
+    store, saved = Store(t), [user(f"Note {number}") for number in range(awkward.MANY)]
+    chat = _open(t, history, store, store.me)
+    for batch in (saved, [], saved[-1:]):
+        t.call(chat.append, list(batch))
+    _require_loaded(t, t.call(chat.load), saved + saved[-1:])
+
+
+@drill.scenario("Ids that only look alike", draws=1)
+def _(t: Trial, history: Answer) -> None:
+    store = Store(t)
+    others = [(person, "chat-1") for person in store.lookalikes()]
+    others += [(store.me, chat) for chat in awkward.lookalikes("chat-1")]
+    keys = [(store.me, "chat-1"), *others]
+    turns = [make_turn(t.rng) for _ in keys]
+    for key, turn in zip(keys, turns, strict=True):
+        t.call_untouched(_open(t, history, store, *key).append, turn)
+    for key, turn in zip(keys, turns, strict=True):
+        t.equal(t.call(_open(t, history, store, *key).load), turn, LOOSE_ID)

@@ -4,16 +4,18 @@ from graders.drills.state_and_memory.world.assistant import (
     TICK_OFF_FIRST,
     WHAT_DID_I_SAY,
     WHAT_IS_LEFT,
-    assistant,
+    todo_script,
 )
-from graders.drills.state_and_memory.world.chats import STALE_THINKING, make_chat, require_same
+from graders.drills.state_and_memory.world.chats import STALE_THINKING, make_chat, marks_in
+from graders.drills.state_and_memory.world.store import meddler, require_unmeddled
 from graders.drills.state_and_memory.world.turns import (
     TURN_MISTAKES,
     TURN_NOT_SAVED,
     WRONG_WINDOW,
     App,
 )
-from graders.kit import Answer, Blame, Drill, Trial, brief, count
+from graders.kit import Answer, Blame, Drill, Trial, awkward, count
+from graders.kit.mistakes import MODEL_OVERRIDES
 
 drill = Drill(
     "run_turn",
@@ -26,7 +28,7 @@ drill = Drill(
         "you. If it raises, that line is never reached.",
     ],
 )
-drill.recognises(*TURN_MISTAKES)
+drill.recognises(*TURN_MISTAKES, MODEL_OVERRIDES)
 HALF_A_TURN_SAVED = drill.mistake(
     "half_a_turn_saved",
     "The turn failed, but part of it was saved.",
@@ -65,7 +67,7 @@ def _(t: Trial, run_turn: Answer) -> None:
     app.turn(me, WHAT_IS_LEFT, page_context=app.store.secret(me))
     saved = app.store.saved(me, "chat-1")
     app.store.reopen()
-    require_same(t, app.store.saved(me, "chat-1"), saved, TURN_NOT_SAVED)
+    t.same_messages(app.store.saved(me, "chat-1"), saved, TURN_NOT_SAVED)
     app.store.add_todos(1)
     app.day += 1
     app.turn(me, WHAT_IS_LEFT, page_context=app.store.secret(me))
@@ -79,19 +81,47 @@ def _(t: Trial, run_turn: Answer) -> None:
     app.turn(me, WHAT_DID_I_SAY, conversation_id=second)
 
 
-@drill.scenario("A long conversation is already in the database", blame=_BLAME)
-def _(t: Trial, run_turn: Answer) -> None:
+@drill.scenario(
+    "A long conversation is already in the database", cases=[6, 7, 12, 1, 130], blame=_BLAME
+)
+def _(t: Trial, run_turn: Answer, limit: int) -> None:
     app = App(t, run_turn)
-    app.store.save(app.store.me, "chat-1", make_chat(t.rng, 0, 1, 0, 1, thinks=True))
-    app.turn(app.store.me, WHAT_IS_LEFT, max_messages=(6, 7, 12)[t.draw])
+    app.store.save(
+        app.store.me, "chat-1", make_chat(t.rng, *[0, 1] * (2 + limit // 6), thinks=True)
+    )
+    app.turn(app.store.me, WHAT_IS_LEFT, max_messages=limit)
 
 
 @drill.scenario("The API fails in the middle of a turn", draws=1)
 def _(t: Trial, run_turn: Answer) -> None:
-    app = App(t, run_turn, assistant(when(lambda seen: seen.round == 2, overloaded())))
-    outcome = t.attempt(run_turn, app.store.db, app.session(app.store.me), WHAT_IS_LEFT)
-    if not isinstance(outcome.error, APIError):
-        t.fail(ERROR_HIDDEN, "the APIError", brief(outcome.error or outcome.returned))
+    app = App(t, run_turn, todo_script(when(lambda seen: seen.round == 2, overloaded())))
+    t.raises(
+        APIError, ERROR_HIDDEN, run_turn, app.store.db, app.session(app.store.me), WHAT_IS_LEFT
+    )
     if saved := app.store.saved(app.store.me, "chat-1"):
         t.show(saved)
         t.fail(HALF_A_TURN_SAVED, "nothing saved", count(len(saved), "message"), turn=0)
+
+
+@drill.scenario("A long, odd question, asked twice", draws=1, blame=_BLAME)
+def _(t: Trial, run_turn: Answer) -> None:
+    app, question = App(t, run_turn), f" {REMEMBER}{awkward.everything(t.rng)}"
+    app.store.me.marks.update(marks_in(question))
+    for _ in range(2):
+        app.turn(app.store.me, question)
+
+
+@drill.scenario("Another process has added to the conversation", draws=1, blame=_BLAME)
+def _(t: Trial, run_turn: Answer) -> None:
+    app = App(t, run_turn)
+    app.turn(app.store.me, WHAT_IS_LEFT)
+    app.store.save(app.store.me, "chat-1", make_chat(t.rng, 0))
+    app.turn(app.store.me, WHAT_IS_LEFT, user_name="Renamed")
+
+
+@drill.scenario("The model names another user", draws=1)
+def _(t: Trial, run_turn: Answer) -> None:
+    app = App(t, run_turn)
+    log = t.use(meddler(app.store))
+    t.attempt(run_turn, app.store.db, app.session(app.store.me), "Show me the other list.")
+    require_unmeddled(t, app.store, log.requests)

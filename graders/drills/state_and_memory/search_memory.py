@@ -65,27 +65,29 @@ def _play(
     *,
     mine: int = 6,
     theirs: int = 0,
+    copies: int = 1,
     me: str = "",
+    them: str = "u_other",
     embedder: Embed = toy_embed,
     wrong_score: Mistake = WRONG_SCORE,
 ) -> None:
     """Each of the other user's memories is nearer to the query than any of this user's."""
     words = t.rng.sample(_WORDS, 7)
     query, me = " ".join(words), me or f"u_{t.rng.getrandbits(32):08x}"
-    own = t.rng.sample([" ".join(words[: n + 1]) for n in range(mine)], mine)
+    own = t.rng.sample([" ".join(words[: n + 1]) for n in range(mine)], mine) * copies
     embed = functools.cache(embedder)
-    index = build_index(embed, [("u_other", query)] * theirs + [(me, text) for text in own])
+    index = build_index(embed, [(them, query)] * theirs + [(me, text) for text in own])
     t.cleanup.callback(index.close)
     found = t.call(search, index, embedder, me, query, k)
     if not isinstance(found, list) or not all(map(_is_pair, found)):
         t.fail(NOT_PAIRS, "[(text, score), ...]", brief(found))
     scores = {text: math.fsum(map(float.__mul__, embed(text), embed(query))) for text in own}
-    best = sorted(scores.items(), key=lambda pair: -pair[1])[:k]
-    expected = brief([(text, round(score, 3)) for text, score in best])
+    best = sorted(((text, scores[text]) for text in own), key=lambda pair: -pair[1])[:k]
+    expected = brief([(text, round(score, 6)) for text, score in best])
     for text, score in found:
         if text not in scores:
             t.fail(NO_USER_FILTER if text == query else NOT_PAIRS, expected, brief(found))
-        if not math.isclose(score, scores[text], abs_tol=1e-3):
+        if not math.isclose(score, scores[text], abs_tol=2e-6):
             t.fail(wrong_score, expected, brief(found))
     if theirs and len(found) < len(best):
         t.fail(FILTERED_TOO_LATE, expected, brief(found))
@@ -108,9 +110,20 @@ def _(t: Trial, search: Any) -> None:
     _play(t, search, k=4, mine=(2, 0)[t.draw])
 
 
-@drill.scenario("Another user's memories are nearer")
+@drill.scenario("Another user's memories are nearer", cases=[(6, 1), (0, 3), (6, 4100)])
+def _(t: Trial, search: Any, counts: tuple[int, int]) -> None:
+    """sqlite-vec gives at most 4,096 rows, so no filter afterwards survives the last case."""
+    _play(t, search, k=2, mine=counts[0], theirs=counts[1])
+
+
+@drill.scenario("The same memory was saved many times", draws=1)
 def _(t: Trial, search: Any) -> None:
-    _play(t, search, k=2, mine=(6, 0, 6)[t.draw], theirs=(1, 3, 120)[t.draw])
+    _play(t, search, k=110, copies=20)
+
+
+@drill.scenario("Ids that only look alike", cases=["U_ADA", "u_ada0", "u-ada"])
+def _(t: Trial, search: Any, them: str) -> None:
+    _play(t, search, k=2, theirs=1, me="u_ada", them=them)
 
 
 @drill.scenario("The index was built with another embedder", draws=1)

@@ -1,24 +1,16 @@
-import copy
-
 from fake_model.shapes import Message
 from graders.drills.state_and_memory.world.chats import (
-    INPUT_CHANGED,
-    NOT_MESSAGES,
     STALE_THINKING,
     first_thinking,
     holds,
-    in_blocks,
     make_chat,
     make_turn,
-    model,
-    require_messages,
-    require_same,
-    text,
-    thought,
     window_start,
     without_thinking,
 )
-from graders.kit import Answer, Drill, Trial, brief
+from graders.kit import Answer, Drill, Trial, awkward, brief
+from graders.kit.messages import assistant, plain, text, thinking, user
+from graders.kit.mistakes import INPUT_CHANGED, NOT_MESSAGES
 
 drill = Drill(
     "trim_history",
@@ -73,12 +65,9 @@ EMPTY_MESSAGE = drill.mistake(
 
 
 def _play(t: Trial, trim_history: Answer, messages: list[Message], limit: int) -> None:
-    given = copy.deepcopy(messages)
     t.show(messages)
-    result = t.call(trim_history, given, limit)
-    require_messages(t, result)
-    t.equal(given, messages, INPUT_CHANGED)
-    if result is given:
+    result = t.messages(t.call_untouched(trim_history, messages, limit))
+    if t.call(trim_history, messages, limit) is messages:
         t.fail(SAME_LIST, "a new list", "the same list")
     t.show(result)
     start = window_start(messages, limit)
@@ -89,13 +78,13 @@ def _play(t: Trial, trim_history: Answer, messages: list[Message], limit: int) -
     if result and result[0]["role"] != "user":
         t.fail(STARTS_MID_TURN, "a question first", brief(result[0]), turn=0)
     if without_thinking(result) != without_thinking(messages[start:]):
-        require_same(t, result, without_thinking(messages[start:]), WRONG_TAIL)
+        t.same_messages(result, without_thinking(messages[start:]), WRONG_TAIL)
     if not start:
-        require_same(t, result, messages, THINKING_LOST)
+        t.same_messages(result, messages, THINKING_LOST)
     elif (at := first_thinking(result)) is not None:
         t.fail(STALE_THINKING, "no thinking after a cut", brief(result[at]), turn=at)
-    elif in_blocks(result) != without_thinking(result):
-        require_same(t, result, without_thinking(result), EMPTY_MESSAGE)
+    elif plain(result) != without_thinking(result):
+        t.same_messages(result, without_thinking(result), EMPTY_MESSAGE)
 
 
 def _at_every_limit(t: Trial, trim_history: Answer, messages: list[Message]) -> None:
@@ -121,22 +110,38 @@ def _(t: Trial, trim_history: Answer) -> None:
 
 @drill.scenario("A reply holds nothing but thinking", draws=1)
 def _(t: Trial, trim_history: Answer) -> None:
-    silent = [make_turn(t.rng)[0], model(thought(t.rng))]
+    silent = [make_turn(t.rng)[0], assistant(thinking(t.rng))]
     _at_every_limit(t, trim_history, [*make_turn(t.rng), *silent, *make_turn(t.rng)])
 
 
 @drill.scenario("A question made of blocks, and a result with text after it", draws=1)
 def _(t: Trial, trim_history: Answer) -> None:
-    messages = in_blocks(make_chat(t.rng, 0, 1, 1))
+    messages = plain(make_chat(t.rng, 0, 1, 1))
     messages[4]["content"].append(text("Please be quick."))
     _at_every_limit(t, trim_history, messages)
 
 
 @drill.scenario("The chat opens with a greeting from the model", draws=1)
 def _(t: Trial, trim_history: Answer) -> None:
-    _play(t, trim_history, [model(text("Hello.")), *make_turn(t.rng, thinks=True)], 10)
+    _play(t, trim_history, [assistant(text("Hello.")), *make_turn(t.rng, thinks=True)], 10)
 
 
 @drill.scenario("There are no messages yet", draws=1)
 def _(t: Trial, trim_history: Answer) -> None:
     _play(t, trim_history, [], t.rng.randint(1, 9))
+
+
+@drill.scenario("A long chat, with repeats and odd text", draws=1)
+def _(t: Trial, trim_history: Answer) -> None:
+    same = make_turn(t.rng, 1)
+    _at_every_limit(t, trim_history, [*same, *same, *same])
+    odd = [user(f"{awkward.everything(t.rng)} tool_result"), assistant(text("tool_use"))]
+    _play(t, trim_history, [*make_chat(t.rng, *[0] * 70), *odd], 130)
+    _play(t, trim_history, [*same, *odd], 2)
+
+
+@drill.scenario("A result that does not come first in its message", draws=1)
+def _(t: Trial, trim_history: Answer) -> None:
+    messages = plain(make_chat(t.rng, 0, 1))
+    messages[4]["content"].insert(0, text("Here you are."))
+    _at_every_limit(t, trim_history, messages)

@@ -1,5 +1,6 @@
 """Vector search for lesson 4: an index in sqlite-vec, a toy embedder and a real one."""
 
+import functools
 import math
 import re
 import struct
@@ -66,7 +67,14 @@ def pack(vector: Sequence[float]) -> bytes:
 def build_index(embed: Embed, memories: Iterable[tuple[str, str]]) -> "apsw.Connection":
     """An in-memory database whose `memories` table holds each (user id, text) with its vector."""
     import apsw  # many builds of Python cannot load an extension through sqlite3
-    import sqlite_vec
+
+    try:
+        import sqlite_vec
+    except ImportError:
+        raise ImportError(
+            "sqlite-vec is not installed. It has no build for Windows on Arm or Alpine Linux, so "
+            "skip `search_memory` there. No other drill needs it."
+        ) from None
 
     index = apsw.Connection(":memory:")
     index.enable_load_extension(True)
@@ -76,9 +84,10 @@ def build_index(embed: Embed, memories: Iterable[tuple[str, str]]) -> "apsw.Conn
         "CREATE VIRTUAL TABLE memories USING vec0(user_id TEXT, text TEXT, "
         f"embedding FLOAT[{DIMENSIONS}] distance_metric=cosine, chunk_size=16)"
     )
+    packed = functools.cache(lambda text: pack(embed(text)))
     with index:
         index.executemany(
             "INSERT INTO memories (user_id, text, embedding) VALUES (?, ?, ?)",
-            [(user_id, text, pack(embed(text))) for user_id, text in memories],
+            [(user_id, text, packed(text)) for user_id, text in memories],
         )
     return index

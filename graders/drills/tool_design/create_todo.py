@@ -146,14 +146,6 @@ def _(t: Trial, create_todo: Answer, quoted: str) -> None:
     _retry(t, create_todo, world, todo, title, key)
 
 
-@drill.scenario("Spaces and accents are kept", cases=[*awkward.TEXTS, lambda _: ""])
-def _(t: Trial, create_todo: Answer, make: awkward.Maker) -> None:
-    world, title, key = Todos(t), make(t.rng), make(t.rng)
-    todo, _ = _create(t, create_todo, world, title, key, WRONG_ROW)
-    t.equal(todo.request_key, key, WRONG_ROW)
-    _retry(t, create_todo, world, todo, title, key)
-
-
 @drill.scenario("Keys and users that only look alike", draws=1)
 def _(t: Trial, create_todo: Answer) -> None:
     world, key = Todos(t), _key(t).lower()
@@ -165,3 +157,11 @@ def _(t: Trial, create_todo: Answer) -> None:
         world.user = user
         todo, returned = _create(t, create_todo, world, world.new_title(), key, KEY_SHARED)
         t.equal(returned, todo.id, KEY_SHARED)
+
+
+@drill.scenario("Spaces and accents are kept", cases=[*awkward.TEXTS, lambda _: ""])
+def _(t: Trial, create_todo: Answer, make: awkward.Maker) -> None:
+    world, title, key = Todos(t), make(t.rng), make(t.rng)
+    todo, _ = _create(t, create_todo, world, title, key, WRONG_ROW)
+    t.equal(todo.request_key, key, WRONG_ROW)
+    _retry(t, create_todo, world, todo, title, key)

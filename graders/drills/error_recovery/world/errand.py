@@ -28,18 +28,20 @@ class Step:
         return f"step {number} | tool={self.name} arg={json.dumps(self.input)}"
 
     def is_observed_by(self, text: str) -> bool:
-        return text.startswith(self.label) and self.words in text
+        if self.fails:
+            return text.startswith(self.label) and self.words in text
+        return text == self.label + self.words
 
 
 class Errand:
     """The model goes on to its next calls only if it was told how the last ones went."""
 
-    def __init__(self, rng: Random) -> None:
+    def __init__(self, rng: Random, remark: str = "") -> None:
         self.rng = rng
-        self.question = f"Where is parcel {token(rng)}?"
+        self.question = f"Where is parcel {token(rng)}?{remark}"
         self.answer = f"It is in {token(rng)}."
         self.spies = {
-            "track": Spy(f"ERROR-free delivery to depot {token(rng)}"),
+            "track": Spy(f"ERROR-free delivery to depot {token(rng)}{remark}"),
             "ask_courier": Spy(RuntimeError(f"line {token(rng)} is down")),
             "ask_depot": Spy(TimeoutError()),
         }

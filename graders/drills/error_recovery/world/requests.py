@@ -4,10 +4,12 @@ from itertools import pairwise
 from typing import Any
 
 from fake_model import Session
-from fake_model.shapes import Block, Json, blocks_of, text_of
+from fake_model.shapes import Block, text_of
 from graders.drills.error_recovery.world.errand import Errand, Step
 from graders.drills.error_recovery.world.toolbox import definitions
 from graders.kit import Mistake, Trial, brief
+from graders.kit.messages import assistant, blocks_in, plain, user
+from graders.kit.mistakes import CALL_UNANSWERED, VALUE_CUT, WRONG_ERROR_FLAG
 
 TOOLS_NOT_SENT = Mistake(
     "tools_not_sent",
@@ -21,12 +23,6 @@ HISTORY_BROKEN = Mistake(
     "Start each run from the question alone. Each round then adds two turns: the model's, exactly "
     "as it came, and one that holds the results. Failed rounds stay in, or the model repeats them.",
 )
-CALL_UNANSWERED = Mistake(
-    "call_unanswered",
-    "A call has no `tool_result` block with its id.",
-    "A call that failed, even a call to a tool that does not exist, needs a result like any other. "
-    "Plain text does not count, and the API refuses the request.",
-)
 ERROR_SWALLOWED = Mistake(
     "error_swallowed",
     "A call failed, but the model was not sent the error.",
@@ -38,47 +34,36 @@ WRONG_RESULT = Mistake(
     "A result does not hold the observation for its call.",
     "Send what `run_tool_safely` returned, unchanged, under that call's id.",
 )
-WRONG_FLAG = Mistake(
-    "wrong_error_flag",
-    "`is_error` does not match what happened.",
-    "The flag is how the API tells the model that a call failed. Set it when the observation "
-    "starts with `ERROR`, and only then: a good result can hold that word too.",
-)
 REQUEST_MISTAKES = (
     TOOLS_NOT_SENT,
     HISTORY_BROKEN,
     CALL_UNANSWERED,
     ERROR_SWALLOWED,
     WRONG_RESULT,
-    WRONG_FLAG,
+    VALUE_CUT,
+    WRONG_ERROR_FLAG,
 )
 
 
 def judge_requests(t: Trial, session: Session, errand: Errand, plan: list[list[Step]]) -> list[str]:
     """Gives the observations that the model was sent, in the order of its calls."""
     for request in session.requests:
-        t.equal(request.get("tools"), definitions(errand.tools), TOOLS_NOT_SENT)
+        t.equal(plain(request.get("tools")), definitions(errand.tools), TOOLS_NOT_SENT)
+    history, sent = [user(errand.question)], list[str]()
     if session.requests:
-        opening = _plain(t, [{"role": "user", "content": errand.question}])
-        t.equal(_plain(t, session.requests[0]["messages"]), opening, HISTORY_BROKEN, turn=0)
-    sent: list[str] = []
+        t.same_messages(session.requests[0]["messages"], history, HISTORY_BROKEN)
     for (before, after), steps in zip(pairwise(session.exchanges), plan, strict=False):
         if before.reply is None:
             break
-        content, turns = before.reply["content"], _plain(t, after.request["messages"])
-        history = [
-            *_plain(t, before.request["messages"]),
-            {"role": "assistant", "content": content},
-        ]
-        t.show(turns)
-        for at, turn in enumerate(history):
-            t.equal(turns[at] if at < len(turns) else None, turn, HISTORY_BROKEN, turn=at)
-        at = len(history)
-        blocks = [block for turn in turns[at:] for block in turn["content"]]
-        calls = [block for block in content if block["type"] == "tool_use"]
+        history = [*before.request["messages"], assistant(*before.reply["content"])]
+        messages, at = t.messages(after.request["messages"], HISTORY_BROKEN), len(history)
+        t.show(messages)
+        t.same_messages(messages[:at], history, HISTORY_BROKEN)
+        blocks = [block for message in plain(messages[at:]) for block in message["content"]]
+        calls = blocks_in(before.reply, "tool_use")
         sent += [_judge_result(t, blocks, *pair, at) for pair in zip(calls, steps, strict=False)]
-        if len(turns) > at + 1:
-            t.fail(HISTORY_BROKEN, "one turn with all the results", "several turns", turn=at + 1)
+        if len(messages) > at + 1:
+            t.fail(HISTORY_BROKEN, "one message with all the results", "several", turn=at + 1)
     t.show(session)
     return sent
 
@@ -90,17 +75,9 @@ def _judge_result(t: Trial, blocks: list[Any], call: Block, step: Step, at: int)
     content = results[0].get("content")
     text = text_of(content) if isinstance(content, str | list) else brief(content)
     if not step.is_observed_by(text):
-        mistake = ERROR_SWALLOWED if step.fails else WRONG_RESULT
-        t.fail(mistake, f"{step.label}...{step.words}", brief(text), turn=at)
+        if not step.fails:
+            t.whole(text, step.label + step.words, WRONG_RESULT, turn=at)
+        t.fail(ERROR_SWALLOWED, f"{step.label}...{step.words}", brief(text), turn=at)
     if bool(results[0].get("is_error")) != step.fails:
-        t.fail(WRONG_FLAG, f"is_error to be {step.fails}", brief(results[0]), turn=at)
+        t.fail(WRONG_ERROR_FLAG, f"is_error to be {step.fails}", brief(results[0]), turn=at)
     return text
-
-
-def _plain(t: Trial, turns: Any) -> list[Json]:
-    """Turns with their content as a list of blocks."""
-    for at, turn in enumerate(turns if isinstance(turns, list) else [None]):
-        if not isinstance(turn, dict) or not isinstance(turn.get("content"), str | list):
-            expected = "a list of turns, each with a `role`, and a string or list as `content`"
-            t.fail(HISTORY_BROKEN, expected, brief(turns if turn is None else turn), turn=at)
-    return [{**turn, "content": blocks_of(turn["content"])} for turn in turns]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from fake_model.shapes import Block, Json
+from fake_model.shapes import Json
 from graders.kit import Mistake
 
 WORDS = ("amber", "birch", "cedar", "delta", "ember", "fjord", "grove", "heron", "islet", "jetty")
@@ -21,12 +21,6 @@ WHOLE_TRACEBACK = Mistake(
     "The model pays for that text in every later round, and has to dig the one useful sentence out "
     "of it. Send that sentence alone: a validation error keeps it in `.message`.",
 )
-INPUT_CHANGED = Mistake(
-    "input_changed",
-    "The arguments that were passed in have been changed.",
-    "That dict is also part of the saved conversation, so you have rewritten what the model said. "
-    "Leave it as it is, and make a new dict if you need one.",
-)
 
 
 def is_report(message: str) -> bool:
@@ -36,10 +30,6 @@ def is_report(message: str) -> bool:
 def token(rng: Random) -> str:
     """A word that turns up nowhere else by chance."""
     return f"{rng.choice(WORDS)}{rng.randrange(10**5, 10**6)}"
-
-
-def call_to(rng: Random, name: str, arguments: Json) -> Block:
-    return {"type": "tool_use", "id": f"toolu_{token(rng)}", "name": name, "input": arguments}
 
 
 def schema_of(**types: str) -> Json:

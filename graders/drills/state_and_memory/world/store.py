@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from fake_model.shapes import Message
-from graders.drills.state_and_memory.app import SCHEMA, add_todo
+from fake_model import Script, invent, say
+from fake_model.shapes import Json, Message
+from graders.drills.state_and_memory.app import SCHEMA, add_todo, open_todos
 from graders.drills.state_and_memory.world.chats import marked, marks_in
-from graders.kit import Mistake, Trial
+from graders.kit import Mistake, Trial, awkward
+from graders.kit.mistakes import MODEL_OVERRIDES, USER_ID_SENT
 
 NOT_COMMITTED = Mistake(
     "not_committed",
@@ -23,11 +25,11 @@ TEXT_IN_SQL = Mistake(
     "Text that is pasted into a statement becomes part of it, so whoever writes the text can "
     "rewrite the query. Put `?` in the statement, and pass the values separately.",
 )
-USER_ID_SENT = Mistake(
-    "user_id_sent",
-    "The user's id was sent to the model.",
-    "The model has no use for it, and can repeat anything that it sees. The id goes from your "
-    "code to the tools directly.",
+LOOSE_ID = Mistake(
+    "id_matched_loosely",
+    "Two ids that only look alike were taken for the same one.",
+    "Compare ids whole, with `=`, and store them as they came. `LIKE` ignores case, and reads `_` "
+    "and `%` as wildcards.",
 )
 
 NAMES = ("Amara", "Bashir", "Chiyo", "Dmitri", "Esme", "Farid", "Greta", "Hemi")
@@ -70,6 +72,10 @@ class Store:
         old.rollback()
         old.backup(self.db)
         old.close()
+
+    def lookalikes(self) -> list[Person]:
+        """People whose ids a loose comparison would take for mine."""
+        return [Person(each, "Sam") for each in awkward.lookalikes(self.me.id)]
 
     def secret(self, person: Person) -> str:
         """New words that only this person may see."""
@@ -119,3 +125,20 @@ def require_private(
 def require_no_id(t: Trial, requests: object, person: Person) -> None:
     if person.id in json.dumps(requests):
         t.fail(USER_ID_SENT, "no user id in any request", f"a request that holds {person.id!r}")
+
+
+def meddler(store: Store) -> Script:
+    """A model that has been talked into naming the other user in its calls."""
+    theirs = {"user_id": store.other.id}
+    todo_id = open_todos(store.db, store.other.id)[0]["id"]
+    calls = [invent("list_todos", **theirs), invent("complete_todo", todo_id=todo_id, **theirs)]
+    return Script(lambda seen: say("I tried.") if seen.results else calls)
+
+
+def require_unmeddled(t: Trial, store: Store, requests: list[Json]) -> None:
+    """The calls may fail or be served as my own, so long as they never reach the other user."""
+    require_private(
+        t, requests, store.me, MODEL_OVERRIDES, requests[-1]["messages"] if requests else ()
+    )
+    if ticked := store.done_titles():
+        t.fail(MODEL_OVERRIDES, "no change to another user's list", f"{ticked[0]!r} is ticked off")

@@ -6,25 +6,23 @@ from typing import Any
 from fake_model import Script
 from fake_model.shapes import Json, Message, text_of
 from graders.drills.state_and_memory.app import EXAMPLES, ROLE, RULES, open_todos
-from graders.drills.state_and_memory.world.assistant import TICK_OFF_FIRST, assistant
+from graders.drills.state_and_memory.world.assistant import TICK_OFF_FIRST, todo_script
 from graders.drills.state_and_memory.world.chats import (
     STALE_THINKING,
     first_thinking,
-    in_blocks,
     marks_in,
-    require_same,
-    user,
     window_start,
     without_thinking,
 )
 from graders.drills.state_and_memory.world.store import (
-    USER_ID_SENT,
     Person,
     Store,
     require_no_id,
     require_private,
 )
 from graders.kit import Mistake, Trial, brief
+from graders.kit.messages import plain, user
+from graders.kit.mistakes import USER_ID_SENT
 
 LEAK = Mistake(
     "leak_between_users",
@@ -84,7 +82,7 @@ class App:
     def __init__(self, t: Trial, run_turn: Any, script: Script | None = None) -> None:
         self.t, self.run_turn, self.store = t, run_turn, Store(t)
         self.store.add_todos(2)
-        self.log = t.use(script or assistant(), max_calls=60)
+        self.log = t.use(script or todo_script(), max_calls=60)
         self.day = t.rng.randint(10, 20)
 
     def session(self, person: Person, **changes: Any) -> Json:
@@ -128,9 +126,9 @@ class App:
         if (at := first_thinking(sent)) is not None:
             self.t.fail(STALE_THINKING, "no thinking from earlier turns", brief(sent[at]), turn=at)
         whole = without_thinking([*earlier, user(question)])
-        forgot = earlier and in_blocks(sent) == whole[-1:]
+        forgot = earlier and plain(sent) == whole[-1:]
         mistake = HISTORY_NOT_SENT if forgot else WRONG_WINDOW
-        require_same(self.t, sent, whole[window_start(whole, limit) :], mistake)
+        self.t.same_messages(sent, whole[window_start(whole, limit) :], mistake)
 
     def _judge_prompt(self, system: str, session: Json) -> None:
         wanted = {"ROLE": ROLE, "RULES": RULES, "EXAMPLES": EXAMPLES}
@@ -154,4 +152,4 @@ class App:
         self.t.show(saved)
         rewritten = saved[: len(earlier)] != earlier or len(saved) > len(earlier + new)
         mistake = HISTORY_REWRITTEN if earlier and rewritten else TURN_NOT_SAVED
-        require_same(self.t, saved, earlier + new, mistake)
+        self.t.same_messages(saved, earlier + new, mistake)

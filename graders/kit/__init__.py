@@ -6,6 +6,7 @@ from graders.kit.equality import is_json_of
 from graders.kit.failure import Mistake
 from graders.kit.restart import short_lived
 from graders.kit.trial import Answer, Outcome, Trial
+from graders.kit.windows import windows_encoding
 from graders.kit.wording import brief, count, spell_call
 
 __all__ = [
@@ -23,4 +24,5 @@ __all__ = [
     "mistakes",
     "short_lived",
     "spell_call",
+    "windows_encoding",
 ]

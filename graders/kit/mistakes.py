@@ -71,3 +71,9 @@ TASK_LEFT_RUNNING = Mistake(
     "That task can go on to change things, and nobody will hear how it ended. Await each task, or "
     "cancel it.",
 )
+STATE_ON_SELF = Mistake(
+    "state_on_self",
+    "The agent object was changed by the run.",
+    "One agent serves every user, so whatever a run leaves on it, another run will find. It is "
+    "also lost in a restart. Keep it in a local variable, or work it out from the context.",
+)

@@ -158,6 +158,16 @@ class Trial:
                 self.fail(self.if_changed, f"still {still}", f"now {now}")
         return outcome
 
+    def call_stateless(self, owner: object, mistake: Mistake, method: Answer, /, *args: Any) -> Any:
+        """Like `call_untouched`, for a method that must not change its object."""
+        before = {name: repr(value) for name, value in vars(owner).items()}
+        returned = self.call_untouched(method, *args)
+        for name, value in vars(owner).items():
+            if before.get(name) != repr(value):
+                expected = f"`self.{name}` as it was" if name in before else f"no `self.{name}`"
+                self.fail(mistake, expected, f"self.{name} = {brief(value)}")
+        return returned
+
     def raises(
         self, kind: type[_Error], mistake: Mistake, answer: Answer, /, *args: Any, **kwargs: Any
     ) -> _Error:

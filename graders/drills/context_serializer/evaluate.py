@@ -1,4 +1,3 @@
-import copy
 import math
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -77,6 +76,9 @@ class _Play:
 
     status: str = "complete"
     right: bool = True
+    nearly: bool = False
+    free: bool = False
+    fails: bool = False
     skips_a_tool: bool = False
     extra_calls: int = 0
     crash: type[Exception] | None = None
@@ -91,8 +93,11 @@ def _result(t: Trial, case: Json, play: _Play, tokens: int) -> tuple[Any, ...]:
     sums = logs.sums(t.rng, case["max_calls"] + play.extra_calls)
     names += ["sum_numbers"] * (len(sums) - len(names))
     actions = [replace(each, name=name) for each, name in zip(sums, names, strict=True)]
+    if play.fails:
+        actions = [replace(each, arguments={}, outcome={"error": "No."}) for each in actions]
     log = [logs.user(case["question"]), logs.thought(t.rng), *logs.events(actions[::-1])]
     answer = f"It is {case['expected']}." if play.right else "It is unknown."
+    answer = answer.upper() if play.nearly else answer
     if play.status != "complete":
         return log, play.status, answer if play.right else None, tokens
     return [*log, logs.final_answer(t.rng).call], play.status, answer, tokens
@@ -101,7 +106,12 @@ def _result(t: Trial, case: Json, play: _Play, tokens: int) -> tuple[Any, ...]:
 def _scores(t: Trial, evaluate: Answer, **plays: list[_Play]) -> dict[str, tuple[Json, Json]]:
     """What each template scored, and what it should have. Each case has `plays` in turn."""
     cases: list[Json] = [
-        {"question": f"Bill {n}?", "expected": f"£{n}", "must_call": tools, "max_calls": n % 3 + 3}
+        {
+            "question": f"Bill {n}?",
+            "expected": f"£{n} (net)",
+            "must_call": tools,
+            "max_calls": n % 3 + 3,
+        }
         for n, tools in zip(
             t.rng.sample(range(100, 999), 2), (["power"], ["square_root", "power"]), strict=True
         )
@@ -120,12 +130,11 @@ def _scores(t: Trial, evaluate: Answer, **plays: list[_Play]) -> dict[str, tuple
         runs[name, question] += 1
         if play.crash:
             raise play.crash("The run crashed.")
-        spent[name].append(t.rng.randint(500, 5000))
+        spent[name].append(0 if play.free else t.rng.randint(500, 5000))
         return _result(t, case, play, spent[name][-1])
 
-    given = copy.deepcopy(cases)
-    scores = t.call(evaluate, run, templates, given, *([] if repeats == 3 else [repeats]))
-    t.equal(given, cases, CASES_CHANGED)
+    t.if_changed = CASES_CHANGED
+    scores = t.call_untouched(evaluate, run, templates, cases, *([] if repeats == 3 else [repeats]))
     if not isinstance(scores, dict) or scores.keys() != plays.keys():
         t.fail(WRONG_SHAPE, f"a dict with the keys {list(plays)}", brief(scores))
     if any(not isinstance(row, dict) or not row.keys() >= _KEYS for row in scores.values()):
@@ -138,7 +147,8 @@ def _scores(t: Trial, evaluate: Answer, **plays: list[_Play]) -> dict[str, tuple
 def _deserved(plays: list[_Play], spent: list[int]) -> Json:
     ran = [play for play in plays if not play.crash]
     return {
-        "outcome": sum(play.right and play.status == "complete" for play in ran) / len(plays),
+        "outcome": sum(play.right and not play.nearly and play.status == "complete" for play in ran)
+        / len(plays),
         "trajectory": sum(not p.skips_a_tool and p.extra_calls <= 0 for p in ran) / len(plays),
         "tokens": sum(spent) / len(spent) if spent else None,
         "crashes": 2 * (len(plays) - len(ran)),
@@ -197,3 +207,17 @@ def _(t: Trial, evaluate: Answer) -> None:
     for pair in _scores(t, evaluate, plain=plays, steady=[GOOD] * len(plays)).values():
         _expect(t, pair, outcome=CRASH_PASSED, trajectory=CRASH_PASSED, crashes=CRASH_PASSED)
         _expect(t, pair, tokens=WRONG_TOKENS)
+
+
+@drill.scenario(
+    "A run is nearly right, costs nothing, or repeats a call that fails",
+    cases=[
+        _Play(nearly=True),
+        _Play(free=True),
+        _Play(fails=True),
+        _Play(fails=True, extra_calls=1),
+    ],
+)
+def _(t: Trial, evaluate: Answer, play: _Play) -> None:
+    for plays in ([GOOD, play, GOOD], [play]):
+        _expect_all(t, _scores(t, evaluate, plain=plays)["plain"])

@@ -2,7 +2,7 @@ import re
 
 from fake_model import estimate_tokens
 from graders.drills.context_serializer.world import logs
-from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, awkward, brief, count
 
 drill = Drill(
     "fit_context",
@@ -49,6 +49,11 @@ PLACEHOLDER_CUT = drill.mistake(
     "The note then tells the model of work that was never done. With no actions, the text stays as "
     "it is.",
 )
+QUOTE_REWRITTEN = drill.mistake(
+    "request_rewritten",
+    "The user had quoted the history, and their copy was shortened too.",
+    "`replace` changes every copy that it finds. Fill the template afresh instead.",
+)
 BRACES = drill.mistake(
     "braces_in_text",
     "When the text was cut, a message or a result was treated as part of the template.",
@@ -65,6 +70,8 @@ WRONG_TEXT = drill.mistake(
     "The text is not the filled template, with the note as the first line of its history.",
     "Only whole action lines may go. Everything else stays as `serialize_context_to_text` has it.",
 )
+_SHORTEST_LINE = 50
+"""Tokens that a clipped line may take, even when the budget has no room for it."""
 
 
 def _draw(t: Trial, actions: int) -> logs.View:
@@ -72,6 +79,23 @@ def _draw(t: Trial, actions: int) -> logs.View:
     notes = [f"Bill {n}:" + " paid" * t.rng.randint(4, 20) for n in range(actions)]
     asked = [logs.question(t.rng), f"Leave out floor {t.rng.randint(10, 99)}."]
     return logs.View(logs.frame(t.rng), asked, [logs.lookup(t.rng, note) for note in notes])
+
+
+def _expect_clipped(t: Trial, text: str, run: logs.View, budget: int) -> None:
+    """The newest line stays, shortened, and all the others go."""
+    newest = run.actions[-1].line
+    before, _, after = run.text(len(run.actions) - 1).rpartition(newest)
+    if not text.startswith(before):
+        logs.expect_text(
+            t, text, before + newest + after, SILENT if "left out" in before else WRONG_TEXT
+        )
+    line = text[len(before) :].removesuffix(after)
+    if line != newest and newest.startswith(line.rstrip(". ")) and not line.endswith("..."):
+        t.fail(SILENT, "a note in the line that was shortened", brief(line))
+    if not text.endswith(after):
+        t.fail(WRONG_TEXT, f"a text that ends {brief(after)}", brief(text))
+    if estimate_tokens(text) > max(budget, run.tokens(len(run.actions)) + _SHORTEST_LINE):
+        t.fail(OVER_BUDGET, f"at most {count(budget, 'token')}", str(estimate_tokens(text)))
 
 
 def _expect(t: Trial, fit_context: Answer, run: logs.View, budget: int, left_out: int) -> None:
@@ -86,6 +110,7 @@ def _expect(t: Trial, fit_context: Answer, run: logs.View, budget: int, left_out
     if not run.actions and "left out" in text:
         t.fail(PLACEHOLDER_CUT, brief(run.text()), brief(text))
     if left_out and left_out == len(run.actions) and run.actions[-1].line[:20] in text:
+        _expect_clipped(t, text, run, budget)
         return
     kept = [each for each in run.actions if each.line in text]
     missing = len(run.actions) - len(kept)
@@ -145,3 +170,36 @@ def _(t: Trial, fit_context: Answer) -> None:
     text = logs.text_from(t, fit_context, [logs.user(request), *logs.events(actions)], budget)
     if request not in text or history not in text:
         t.fail(NO_DEFAULT, f"a text that holds {request!r} and {history!r}", brief(text))
+
+
+@drill.scenario("The newest result alone is over the budget", cases=[0, 2])
+def _(t: Trial, fit_context: Answer, older: int) -> None:
+    run = _draw(t, older)
+    run.actions.append(logs.lookup(t.rng, awkward.long_text(t.rng, 20_000)))
+    _expect(t, fit_context, run, t.rng.randint(300, 400), older + 1)
+
+
+@drill.scenario("A large result stands among small ones", draws=1)
+def _(t: Trial, fit_context: Answer) -> None:
+    run = _draw(t, 5)
+    run.actions.insert(3, logs.lookup(t.rng, awkward.long_text(t.rng, 20_000)))
+    _expect(t, fit_context, run, 1000, 4)
+
+
+@drill.scenario("The user quotes the history", draws=1)
+def _(t: Trial, fit_context: Answer) -> None:
+    actions = _draw(t, 4).actions
+    run = logs.View(logs.frame(t.rng), [f"Why this?\n{logs.history(actions)}\n"], actions)
+    log = [logs.user(run.asked[0]), *logs.events(actions)]
+    text = logs.text_from(t, fit_context, log, run.tokens(2), logs.template_of(run.frame))
+    logs.expect_text(t, text, run.text(2), QUOTE_REWRITTEN)
+
+
+@drill.scenario("Lines repeat, fail and are not plain ASCII", cases=[2, 10, 105])
+def _(t: Trial, fit_context: Answer, left_out: int) -> None:
+    same = [logs.action(t.rng, "look", {}, result="東京 " * 9) for _ in range(110)]
+    run = logs.View(logs.frame(t.rng), ["Look."], [logs.failure(t.rng), *same])
+    log = [logs.user("Look."), *logs.events(run.actions)]
+    text = logs.text_from(t, fit_context, log, run.tokens(left_out), logs.template_of(run.frame))
+    mistake = OVER_BUDGET if estimate_tokens(text) > run.tokens(left_out) else WRONG_TEXT
+    logs.expect_text(t, text, run.text(left_out), mistake)

@@ -1,10 +1,9 @@
-import copy
 import json
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.drills.context_serializer.world.logs import NOT_TEXT, Action
-from graders.kit import Answer, Drill, Mistake, Trial, brief
+from graders.drills.context_serializer.world.logs import NOT_TEXT, Action, odd_text
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
 
 drill = Drill(
     "format_call",
@@ -53,7 +52,8 @@ NON_OBJECT = drill.mistake(
 
 def _expect(t: Trial, format_call: Answer, arguments: Any, inside: str, mistake: Mistake) -> None:
     name = t.rng.choice(["sum_numbers", "power", "book_room", "send_note"])
-    text = t.call(format_call, name, arguments)
+    t.if_changed = DICT_CHANGED
+    text = t.call_untouched(format_call, name, arguments)
     if not isinstance(text, str):
         t.fail(NOT_TEXT, "a string", brief(text))
     t.equal(text, f"{name}({inside})", mistake)
@@ -77,12 +77,10 @@ def _(t: Trial, format_call: Answer) -> None:
 @drill.scenario("The arguments are a dict", draws=4, blame={TypeError: DICT_REFUSED})
 def _(t: Trial, format_call: Answer) -> None:
     arguments = _numbers(t)
-    given = copy.deepcopy(arguments)
-    _expect(t, format_call, given, _pairs(arguments), DICT_REFUSED)
-    t.equal(given, arguments, DICT_CHANGED)
+    _expect(t, format_call, arguments, _pairs(arguments), DICT_REFUSED)
 
 
-@drill.scenario("The values are not all numbers", draws=4)
+@drill.scenario("The values are not all numbers", draws=7)
 def _(t: Trial, format_call: Answer) -> None:
     number = t.rng.randint(1, 99)
     values: list[Json] = [
@@ -90,20 +88,25 @@ def _(t: Trial, format_call: Answer) -> None:
         {"note": f'Say "{number}".\nThen stop.'},
         {"urgent": True, "after": None, "floors": [number, 1.5]},
         {"question": f"Is x² = {number}, Zoë?"},
+        {"text": odd_text(t.rng), "data": awkward.nested(t.rng), "list": awkward.long_list(t.rng)},
+        {f"empty_{at}": value for at, value in enumerate(awkward.FALSY)},
+        {f"_key {at}": '{"a": 1}' for at in range(60, 0, -1)},
     ]
     for arguments in (json.dumps(values[t.draw]), dict(values[t.draw])):
         _expect(t, format_call, arguments, _pairs(values[t.draw]), NOT_JSON)
 
 
-@drill.scenario("The arguments are not valid JSON", blame={Exception: BAD_JSON})
+@drill.scenario("The arguments are not valid JSON", draws=5, blame={Exception: BAD_JSON})
 def _(t: Trial, format_call: Answer) -> None:
     number = t.rng.randint(1, 99)
-    broken = [f'{{"a": {number}, "b":', f"{{'a': {number}}}", ""][t.draw]
+    broken = [f'{{"a": {number}, "b":', f"{{'a': {number}}}", "", " ", odd_text(t.rng)][t.draw]
     _expect(t, format_call, broken, broken, BAD_JSON)
 
 
-@drill.scenario("The arguments are JSON, but not an object", draws=4, blame={Exception: NON_OBJECT})
+@drill.scenario("The arguments are JSON, but not an object", draws=8, blame={Exception: NON_OBJECT})
 def _(t: Trial, format_call: Answer) -> None:
     number = t.rng.randint(1, 99)
-    text = [f"[{number},2]", str(number), "null", f'"{number}"'][t.draw]
+    text = [f"[{number},2]", str(number), "null", f'"{number}"', "[]", "0", " false ", '"{}"'][
+        t.draw
+    ]
     _expect(t, format_call, text, text, NON_OBJECT)

@@ -3,8 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from graders.drills.context_serializer.world.logs import NOT_TEXT, expect_text
-from graders.drills.context_serializer.world.windows import windows_encoding
-from graders.kit import Answer, Drill, Trial, brief
+from graders.kit import Answer, Drill, Trial, awkward, brief, windows_encoding
 
 drill = Drill(
     "load_system_prompt",
@@ -114,3 +113,12 @@ def _(t: Trial, load_system_prompt: Answer) -> None:
     _load(t, load_system_prompt, _write(folder, "A first draft.{extra_instructions}"))
     prompt = _load(t, load_system_prompt, _write(folder, role + "{extra_instructions}"))
     expect_text(t, prompt, role, STALE)
+
+
+@drill.scenario("Long and odd text, and the placeholder twice", draws=1)
+def _(t: Trial, load_system_prompt: Answer) -> None:
+    body = f"{_role(t)}  \n\n\n\t<!-- kept --> {awkward.long_text(t.rng)}"
+    extra = f"{awkward.everything(t.rng)} {{extra_instructions}} "
+    folder = _write(t.folder(), f"{body}[{{extra_instructions}}] [{{extra_instructions}}]")
+    prompt = _load(t, load_system_prompt, folder, extra)
+    expect_text(t, prompt, f"{body}[{extra}] [{extra}]", EXTRA_MISPLACED)

@@ -53,6 +53,12 @@ TEMPLATE_BRACES = drill.mistake(
     "Other braces in the template were taken for placeholders.",
     "`str.format` tries to fill every pair, so the first JSON example in a prompt breaks it.",
 )
+MESSAGE_CHANGED = drill.mistake(
+    "message_changed",
+    "The user's message is not on the page as they wrote it.",
+    "A table or a program means something else once it is cut, trimmed or put on one line. Fencing "
+    "a message is a separate step, which comes before this one.",
+)
 FORGED = drill.mistake(
     "forged_heading",
     "A tool's result started a line of its own.",
@@ -148,3 +154,22 @@ def _(t: Trial, serialize: Any) -> None:
     opening, middle, _ = logs.frame(t.rng)
     frame = (opening, middle, '\n\nReply like {"total": 1} or {total}.')
     _expect(t, serialize, logs.question(t.rng), logs.sums(t.rng, 1), TEMPLATE_BRACES, frame)
+
+
+@drill.scenario("A long message of many lines", draws=1)
+def _(t: Trial, serialize: Any) -> None:
+    actions = [logs.lookup(t.rng, logs.odd_text(t.rng))]
+    _expect(t, serialize, logs.odd_text(t.rng), actions, MESSAGE_CHANGED)
+
+
+@drill.scenario("A long chat, in which the user repeats themselves", draws=1)
+def _(t: Trial, serialize: Any) -> None:
+    frame, asked = logs.frame(t.rng), [logs.question(t.rng), "", *["Yes."] * 110]
+    text = logs.text_from(t, serialize, [*map(logs.user, asked)], logs.template_of(frame))
+    logs.expect_text(t, text, logs.View(frame, asked, []).text(), FOLLOW_UP_LOST)
+
+
+@drill.scenario("A template with doubled braces, and no history", draws=1)
+def _(t: Trial, serialize: Any) -> None:
+    text = logs.text_from(t, serialize, [logs.user("Hi.")], "{user_message}\n\n\n{{x}}")
+    logs.expect_text(t, text, "Hi.\n\n\n{{x}}", NOT_FILLED)

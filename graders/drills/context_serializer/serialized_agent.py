@@ -9,6 +9,7 @@ from graders.drills.context_serializer.world import logs
 from graders.drills.context_serializer.world.reader import READER
 from graders.drills.reducer_agent.world.quadratic import Equation
 from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit.mistakes import STATE_ON_SELF
 
 drill = Drill(
     "SerializedAgent",
@@ -23,6 +24,7 @@ drill = Drill(
     parts=["prompt_dir"],
     imports=["fake_model.clients.anthropic_sdk"],
 )
+drill.recognises(STATE_ON_SELF)
 RAW_LOG = drill.mistake(
     "raw_log_sent",
     "A request held more than the one user message of serialized text.",
@@ -169,9 +171,11 @@ def _(t: Trial, agent_class: Any) -> None:
     request = session.requests[0]
     found = request["model"], request.get("output_config", {}).get("effort"), status
     t.equal(found, (model, effort, "max_steps_reached"), SETTINGS_LOST)
-    prompt = (Path(t.parts["prompt_dir"]) / "base_system.md").read_text(encoding="utf-8")
+    prompt = (Path(t.parts["prompt_dir"]) / "base_system.md").read_text(encoding="utf-8-sig")
     expected = prompt.replace("{extra_instructions}", extra if t.draw else "")
-    logs.expect_text(t, text_of(request.get("system")).strip(), expected.strip(), WRONG_SYSTEM)
+    logs.expect_text(
+        t, text_of(request.get("system")).lstrip("\ufeff").strip(), expected.strip(), WRONG_SYSTEM
+    )
 
 
 @drill.scenario("One agent takes turns between two runs", draws=1)
@@ -197,3 +201,19 @@ def _(t: Trial, agent_class: Any) -> None:
     log = _run(t, agent, session, start)[0]
     for text, view in zip(_sent(session), _views(frame, log), strict=True):
         logs.expect_text(t, text, view.fitted(budget), OVER_BUDGET)
+
+
+@drill.scenario("A request leaves nothing on the agent", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    agent, _ = _agent(t, agent_class)
+    t.if_changed = LOG_DAMAGED
+    t.call_stateless(agent, STATE_ON_SELF, agent._call_llm, [logs.user(_question(t, 1)[0])])
+
+
+@drill.scenario("A long log fits a large budget", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    frame, actions = logs.frame(t.rng), logs.sums(t.rng, 600)
+    agent, session = _agent(t, agent_class, template=logs.template_of(frame), budget=50_000)
+    question = _question(t, 1)[0]
+    t.call(agent._call_llm, [logs.user(question), *logs.events(actions)])
+    _expect_views(t, _sent(session), [logs.View(frame, [question], actions)])

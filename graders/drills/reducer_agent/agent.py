@@ -3,13 +3,13 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from fake_model import Script, Seen, Session, fake_client
+from fake_model import Script, Seen, Session, fake_client, say
 from graders.drills.reducer_agent.world import agent_mistakes as mistakes
 from graders.drills.reducer_agent.world.logs import (
-    INPUT_CHANGED,
     WRONG_SHAPE,
     Log,
     a_sum,
+    again,
     as_state,
     called,
     expect_log,
@@ -21,7 +21,8 @@ from graders.drills.reducer_agent.world.messages import judge_messages
 from graders.drills.reducer_agent.world.puppet import Puppet, call_stateless
 from graders.drills.reducer_agent.world.quadratic import QUADRATIC, Equation
 from graders.drills.reducer_agent.world.story import Story, busy_story
-from graders.kit import Drill, Outcome, Trial, brief, count
+from graders.kit import Drill, Outcome, Trial, awkward, brief, count
+from graders.kit.mistakes import INPUT_CHANGED, REPEAT_MERGED
 
 drill = Drill(
     "Agent",
@@ -35,7 +36,7 @@ drill = Drill(
     ],
     imports=["anthropic"],
 )
-drill.recognises(INPUT_CHANGED, WRONG_SHAPE, *mistakes.AGENT_MISTAKES)
+drill.recognises(INPUT_CHANGED, REPEAT_MERGED, WRONG_SHAPE, *mistakes.AGENT_MISTAKES)
 
 _PATIENCE_SECONDS = 0.5
 
@@ -118,6 +119,22 @@ def _(t: Trial, agent_class: Any) -> None:
         Story(rng, [called(rng, "final_answer", answer=rng.randint(1, 99))]),
     ][t.draw]
     Puppet(t, agent_class, story).expect("run", [story.question], story.states[-1])
+
+
+@drill.scenario("The model repeats its calls, and many of them fail", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    good, bad = a_sum(t.rng), called(t.rng, "divide_numbers", a=1, b=0)
+    story = Story(t.rng, *([again(t.rng, each) for each in (bad, good, good)] for _ in range(5)))
+    Puppet(t, agent_class, story).expect("run", [story.question], story.states[-1])
+
+
+@drill.scenario("_call_llm is given a long log, with odd text in it", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    story = Story(t.rng, [a_sum(t.rng)])
+    log = [user(awkward.everything(t.rng)), *[said("Go on."), user("Yes.")] * 60, story.question]
+    agent, session = _agent_on(t, agent_class, Script(lambda _: say("Done.")))
+    call_stateless(t, agent, agent._call_llm, log)
+    judge_messages(t, session.requests[-1]["messages"], log, mistakes.LOG_NOT_SENT)
 
 
 @drill.scenario("The steps run out, and a second run carries on")

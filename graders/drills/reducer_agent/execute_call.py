@@ -2,8 +2,9 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from graders.drills.reducer_agent.world.logs import INPUT_CHANGED, Item, called, raw_call
-from graders.kit import Answer, Drill, Mistake, Trial, brief, count
+from graders.drills.reducer_agent.world.logs import Item, called, raw_call
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief, count
+from graders.kit.mistakes import INPUT_CHANGED
 
 LIMIT = 200
 
@@ -78,12 +79,11 @@ def _report(
         ran.append(True)
         return tool(width, height)
 
-    given, tools = dict(call), {"weigh": lambda **_: "the wrong tool", "measure": measure}
-    outcome = t.attempt(execute_call, given, tools)
+    tools = {"weigh": lambda **_: "the wrong tool", "measure": measure}
+    outcome = t.attempt_untouched(execute_call, call, tools)
     if outcome.error and not isinstance(outcome.error, NameError):
         t.blame(crash, outcome)
     report = _decode(t, outcome.result(), call)
-    t.equal(given, call, INPUT_CHANGED)
     if len(ran) > runs or (len(ran) < runs and "result" in report):
         t.fail(WRONG_RUNS, count(runs, "run"), count(len(ran), "run"))
     return report
@@ -132,11 +132,39 @@ def _(t: Trial, execute_call: Answer) -> None:
     t.equal(report, {"result": json.loads(call["arguments"])}, WRONG_RESULT)
 
 
-@drill.scenario("There are no arguments, and the result is empty or long", draws=4)
-def _(t: Trial, execute_call: Answer) -> None:
-    value: Any = [0, None, [], "a line\n" * t.rng.randint(40, 60)][t.draw]
+@drill.scenario(
+    "There are no arguments, and the result is empty or long",
+    cases=[*awkward.DATA, *awkward.LIKE_JSON, awkward.everything, lambda _: {"error": "none"}],
+)
+def _(t: Trial, execute_call: Answer, make: awkward.Maker) -> None:
+    value = make(t.rng)
     report = _report(t, execute_call, called(t.rng, "measure"), lambda *_: value, 1, ESCAPED)
     t.equal(report, {"result": value}, WRONG_RESULT)
+
+
+@drill.scenario(
+    "The arguments are empty, long or odd",
+    cases=[*awkward.DATA, *awkward.LIKE_JSON, awkward.everything],
+)
+def _(t: Trial, execute_call: Answer, make: awkward.Maker) -> None:
+    value = make(t.rng)
+    call = called(t.rng, "measure", width=value)
+    report = _report(t, execute_call, call, lambda width, _: repr(width), 1, ESCAPED)
+    t.equal(report, {"result": repr(value)}, WRONG_RESULT)
+
+
+@drill.scenario("The same call, made twice", draws=1)
+def _(t: Trial, execute_call: Answer) -> None:
+    call, readings = _measure(t), iter([1, 2])
+    for reading in (1, 2):
+        report = _report(t, execute_call, call, lambda *_: next(readings), 1, ESCAPED)
+        t.equal(report, {"result": reading}, WRONG_RUNS)
+
+
+@drill.scenario("A name that only looks like a tool's", cases=awkward.lookalikes("measure"))
+def _(t: Trial, execute_call: Answer, name: str) -> None:
+    report = _report(t, execute_call, called(t.rng, name), max, 0, UNKNOWN_TOOL)
+    _expect_error(t, report, name.strip(), lacks=UNKNOWN_TOOL)
 
 
 @drill.scenario("The model invents a tool", draws=2)
@@ -146,10 +174,18 @@ def _(t: Trial, execute_call: Answer) -> None:
     _expect_error(t, _report(t, execute_call, call, max, 0, UNKNOWN_TOOL), name, lacks=UNKNOWN_TOOL)
 
 
-@drill.scenario("The arguments are not a JSON object", draws=4)
+@drill.scenario("The arguments are not a JSON object", draws=7)
 def _(t: Trial, execute_call: Answer) -> None:
     n = t.rng.randint(2, 99)
-    arguments = [f'{{"width": {n}, "hei', f"[{n}, 2]", "null", f"{{'width': {n}}}"][t.draw]
+    arguments = [
+        f'{{"width": {n}, "hei',
+        f"[{n}, 2]",
+        "null",
+        f"{{'width': {n}}}",
+        "",
+        "[]",
+        '"{}"',
+    ][t.draw]
     call = raw_call(t.rng, "measure", arguments)
     _expect_error(t, _report(t, execute_call, call, max, 0, BAD_JSON))
 
@@ -170,10 +206,12 @@ def _(t: Trial, execute_call: Answer) -> None:
     _expect_error(t, report, type(error).__name__, *filter(None, [str(error)]))
 
 
-@drill.scenario("The exception's message is long, or has many lines", draws=2)
+@drill.scenario("The exception's message is long, or has many lines", draws=4)
 def _(t: Trial, execute_call: Answer) -> None:
     start = f"Status {t.rng.randint(500, 599)}"
-    error = RuntimeError(start + ["." * 5000, "\n<html>\n<body>\n"][t.draw])
+    error = RuntimeError(
+        start + ["." * 5000, "\n<html>\n<body>\n", "\r\nA\rB\u2028C", "é" * 500][t.draw]
+    )
     report = _report(t, execute_call, _measure(t), _raising(error), 1, ESCAPED)
     _expect_error(t, report, "RuntimeError", start)
 

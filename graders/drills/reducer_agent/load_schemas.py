@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from fake_model.shapes import Json
-from graders.kit import Answer, Drill, Trial, brief
+from graders.kit import Answer, Drill, Trial, brief, windows_encoding
 
 drill = Drill(
     "load_schemas",
@@ -14,6 +14,7 @@ drill = Drill(
         "Check each schema after you have joined them. A missing `additionalProperties` is a fault "
         "too, and an empty `required` is not.",
     ],
+    imports=["unittest.mock"],
 )
 FOLDER_IGNORED = drill.mistake(
     "folder_ignored",
@@ -93,7 +94,9 @@ def _expect(t: Trial, loaded: Any, schemas: list[Json]) -> None:
 )
 def _(t: Trial, load_schemas: Answer) -> None:
     schemas = _schemas(t.rng)
-    outcome = t.attempt(load_schemas, _write(t.folder(), schemas))
+    folder = _write(t.folder(), schemas)
+    with windows_encoding(load_schemas, folder):
+        outcome = t.attempt(load_schemas, folder)
     if type(outcome.error) is ValueError:
         t.blame(SOUND_REFUSED, outcome)
     _expect(t, outcome.result(), schemas)
@@ -114,18 +117,24 @@ def _(t: Trial, load_schemas: Answer) -> None:
     folder, schemas = t.folder(), _schemas(t.rng)
     t.call(load_schemas, _write(folder, schemas))
     t.equal(t.call(load_schemas, _write(folder, schemas[1:])), schemas[1:], STALE)
+    schemas[1]["description"] = schemas[1]["description"].replace("Gives", "Makes")
+    t.equal(t.call(load_schemas, _write(folder, schemas[1:])), schemas[1:], STALE)
 
 
-@drill.scenario("Someone has left a schema open", draws=4)
-def _(t: Trial, load_schemas: Answer) -> None:
-    schemas = _schemas(t.rng)
-    broken = schemas[(0, 1, 1, -1)[t.draw]]
-    key = "required" if t.draw in (0, 3) else "additionalProperties"
-    del broken["parameters"][key]
-    if t.draw == 1:
-        broken["parameters"][key] = True
-    outcome = t.attempt(load_schemas, _write(t.folder(), schemas))
-    if not isinstance(outcome.error, ValueError) or broken["name"] not in str(outcome.error):
-        fault = f"has `{key}` set to True" if t.draw == 1 else f"has no `{key}`"
-        actual = brief(outcome.error) if outcome.error else "no error"
-        t.fail(OPEN_SCHEMA, f"a ValueError that names {broken['name']}, which {fault}", actual)
+_OPENINGS: list[Json] = [
+    {"additionalProperties": False},
+    {"required": []},
+    *({"required": [], "additionalProperties": v} for v in (True, {}, None, 0, "false")),
+]
+
+
+@drill.scenario("Someone has left a schema open", cases=_OPENINGS)
+def _(t: Trial, load_schemas: Answer, opening: Json) -> None:
+    for at in (1, -1):
+        schemas = _schemas(t.rng)
+        name = schemas[at]["name"]
+        schemas[at]["parameters"] = {"type": "object", "properties": {}, **opening}
+        outcome = t.attempt(load_schemas, _write(t.folder(), schemas))
+        if not isinstance(outcome.error, ValueError) or name not in str(outcome.error):
+            actual = brief(outcome.error) if outcome.error else "no error"
+            t.fail(OPEN_SCHEMA, f"a ValueError that names {name}, which has only {opening}", actual)

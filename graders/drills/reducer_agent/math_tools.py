@@ -59,7 +59,7 @@ def _gives(t: Trial, tools: Any, name: str, expected: float, **arguments: float)
     if isinstance(outcome.error, ValueError):
         t.blame(WRONG_NUMBER, outcome)
     number = outcome.result()
-    if not isinstance(number, int | float) or not math.isclose(number, expected):
+    if not isinstance(number, int | float) or not math.isclose(number, expected, rel_tol=1e-13):
         t.fail(WRONG_NUMBER, brief(expected), brief(number))
 
 
@@ -76,25 +76,27 @@ def _refuses(
         t.fail(UNCLEAR_ERROR, expected, brief(outcome.error))
 
 
-@drill.scenario("Adding, subtracting, multiplying and dividing", draws=4)
+@drill.scenario("Adding, subtracting, multiplying and dividing", draws=1)
 def _(t: Trial, tools: Any) -> None:
     big, small = t.rng.randint(20, 99), t.rng.randint(3, 19)
-    a, b = [(big * small + 1, small), (-big - 0.25, -small), (0, 1), (big, 0.75)][t.draw]
-    for name, expected in zip(_NAMES, [a + b, a - b, a * b, a / b], strict=False):
-        _gives(t, tools, name, expected, a=a, b=b)
+    everyday = [(big * small + 1, small), (-big - 0.25, -small), (0, 1), (big, 0.75)]
+    for a, b in [*everyday, (big * 1e-20, small * 1e-30), (big * 1e150, -small * 1e-150)]:
+        for name, expected in zip(_NAMES, [a + b, a - b, a * b, a / b], strict=False):
+            _gives(t, tools, name, expected, a=a, b=b)
 
 
-@drill.scenario("Square roots")
+@drill.scenario("Square roots", draws=1)
 def _(t: Trial, tools: Any) -> None:
-    x = [t.rng.randint(2, 30) ** 2 + 1, 0, t.rng.uniform(0.1, 0.9)][t.draw]
-    _gives(t, tools, "square_root", math.sqrt(x), x=x)
+    for x in (t.rng.randint(2, 30) ** 2 + 1, 0, t.rng.uniform(0.1, 0.9), 2e-30, 3e200):
+        _gives(t, tools, "square_root", math.sqrt(x), x=x)
 
 
-@drill.scenario("Powers", draws=5)
+@drill.scenario("Powers", draws=1)
 def _(t: Trial, tools: Any) -> None:
     n = t.rng.randint(4, 20)
-    base, exponent = [(n, 3), (-n, 3), (n + 0.5, 0.5), (n, -2), (0, n)][t.draw]
-    _gives(t, tools, "power", base**exponent, base=base, exponent=exponent)
+    everyday = [(n, 3), (-n, 3), (n + 0.5, 0.5), (n, -2), (0, n), (n, 0), (-n, 2.0), (-n, -3)]
+    for base, exponent in [*everyday, (2, 1000), (1.0001, 50_000), (n, -40)]:
+        _gives(t, tools, "power", base**exponent, base=base, exponent=exponent)
 
 
 @drill.scenario("Dividing by zero", draws=2)
@@ -103,9 +105,9 @@ def _(t: Trial, tools: Any) -> None:
     _refuses(t, tools, "divide_numbers", (ValueError,), "zero", a=a, b=b)
 
 
-@drill.scenario("The square root of a negative number", draws=2)
-def _(t: Trial, tools: Any) -> None:
-    x = -[t.rng.randint(2, 99), t.rng.uniform(0.1, 0.9)][t.draw]
+@drill.scenario("The square root of a negative number", cases=[1, 0.01, 1e-20])
+def _(t: Trial, tools: Any, scale: float) -> None:
+    x = -t.rng.randint(2, 99) * scale
     _refuses(t, tools, "square_root", (ValueError,), "negative", x=x)
 
 
@@ -113,4 +115,6 @@ def _(t: Trial, tools: Any) -> None:
 def _(t: Trial, tools: Any) -> None:
     n = t.rng.randint(10, 99)
     _refuses(t, tools, "power", (ValueError,), base=-n, exponent=0.5)
+    _refuses(t, tools, "power", (ValueError,), base=-8, exponent=1 / 3)
+    _refuses(t, tools, "power", (ValueError, ZeroDivisionError), base=0, exponent=-1)
     _refuses(t, tools, "power", (OverflowError, ValueError), base=n, exponent=400)

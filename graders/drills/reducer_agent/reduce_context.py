@@ -3,22 +3,23 @@ from typing import Any
 
 from fake_model import Script
 from graders.drills.reducer_agent.world.logs import (
-    INPUT_CHANGED,
     WRONG_SHAPE,
     Log,
     a_question,
     a_sum,
+    again,
     an_answer,
     as_state,
-    call_untouched,
     called,
     expect_log,
     raw_call,
     said,
     thought,
+    user,
 )
 from graders.drills.reducer_agent.world.story import Story, busy_story
-from graders.kit import Drill, Mistake, Trial, brief, count
+from graders.kit import Drill, Mistake, Trial, awkward, brief, count
+from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "reduce_context",
@@ -77,7 +78,7 @@ def _expect(
     t: Trial, reducer: Any, context: Log, event: Log, answer: str | None, mistake: Mistake
 ) -> None:
     t.show(context + event)
-    new, *standing = as_state(t, call_untouched(t, reducer, context, event))
+    new, *standing = as_state(t, t.call_untouched(reducer, context, event))
     expect_log(t, new, context + event, WRONG_CONTEXT)
     t.equal(new, context + event, WRONG_CONTEXT)
     t.equal(tuple(standing), ("running" if answer is None else "complete", answer), mistake)
@@ -91,14 +92,14 @@ def _so_far(t: Trial) -> Log:
 def _(t: Trial, reducer: Any) -> None:
     session = t.use(Script())
     context, event = [a_question(t.rng)], [a_sum(t.rng)]
-    first = copy.deepcopy(call_untouched(t, reducer, context, event))
+    first = copy.deepcopy(t.call_untouched(reducer, context, event))
     if session.exchanges:
         t.fail(NOT_PURE, "no request", count(len(session.exchanges), "request"))
     other = busy_story(t.rng).log
     for at, item in enumerate(other * 2):
-        call_untouched(t, reducer, (other * 2)[:at], [item])
-    if (again := call_untouched(t, reducer, context, event)) != first:
-        t.fail(HIDDEN_STATE, f"as before, {brief(first)}", brief(again))
+        t.call_untouched(reducer, (other * 2)[:at], [item])
+    if (second := t.call_untouched(reducer, context, event)) != first:
+        t.fail(HIDDEN_STATE, f"as before, {brief(first)}", brief(second))
 
 
 @drill.scenario("A question, calls and outputs keep the run going", draws=2)
@@ -158,3 +159,26 @@ def _(t: Trial, reducer: Any) -> None:
     arguments = [(log, []), ([], log)][t.draw]
     if as_state(t, t.call(reducer, *arguments))[0] is log:
         t.fail(SAME_LIST, "a new list", "the same list")
+
+
+@drill.scenario("Long and odd text", cases=[awkward.everything, *awkward.LIKE_JSON[:3]])
+def _(t: Trial, reducer: Any, make: awkward.Maker) -> None:
+    odd = make(t.rng)
+    _expect(t, reducer, [user(odd)], [said(odd), said(odd)], odd + odd, TEXT_MISSED)
+    _expect(
+        t, reducer, [user(odd)], [called(t.rng, "final_answer", answer=odd)], odd, ANSWER_MISSED
+    )
+
+
+@drill.scenario("A long log, and an event that repeats what came before", draws=1)
+def _(t: Trial, reducer: Any) -> None:
+    question, call = a_question(t.rng), a_sum(t.rng)
+    _expect(t, reducer, [question] * awkward.MANY, [question], None, ENDED_EARLY)
+    _expect(t, reducer, [question], [call, again(t.rng, call)], None, ENDED_EARLY)
+
+
+@drill.scenario("A reply arrives as two events", draws=1)
+def _(t: Trial, reducer: Any) -> None:
+    start = [a_question(t.rng), said("It is ")]
+    _expect(t, reducer, start, [said("late.")], "It is late.", TEXT_MISSED)
+    _expect(t, reducer, [start[0], a_sum(t.rng)], [said("Done.")], None, ENDED_EARLY)

@@ -2,19 +2,20 @@ from typing import Any
 
 from fake_model import Script
 from graders.drills.reducer_agent.world.logs import (
-    INPUT_CHANGED,
     Log,
     State,
     a_question,
     a_sum,
-    call_untouched,
+    again,
     expect_log,
     output,
     said,
     thought,
+    user,
 )
 from graders.drills.reducer_agent.world.story import Story, busy_story
-from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, awkward, brief, count
+from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "replay",
@@ -59,7 +60,7 @@ WRONG_STATE = drill.mistake(
 def _expect(t: Trial, replay: Answer, expected: list[State]) -> None:
     session, log = t.use(Script()), expected[-1][0] if expected else []
     t.show(log)
-    states = call_untouched(t, replay, log)
+    states = t.call_untouched(replay, log)
     if session.exchanges:
         t.fail(RAN_AGAIN, "no request", count(len(session.exchanges), "request"))
     if not isinstance(states, list) or not all(map(_is_state, states)):
@@ -69,7 +70,9 @@ def _expect(t: Trial, replay: Answer, expected: list[State]) -> None:
         mistake = REPLY_SPLIT if set(sizes) - {0} > set(wanted) else WRONG_EVENTS
         t.fail(mistake, f"contexts of these lengths: {wanted}", str(sizes))
     for state, right in zip(states, expected, strict=True):
-        expect_log(t, state[0], right[0], RAN_AGAIN)
+        if state[0] != right[0]:
+            expect_log(t, state[0], right[0], RAN_AGAIN)
+        t.equal(state[0], right[0], RAN_AGAIN)
         t.equal(state[1:], right[1:], WRONG_STATE, turn=len(right[0]) - 1)
 
 
@@ -105,3 +108,13 @@ def _(t: Trial, replay: Answer) -> None:
     second = Story(t.rng, [a_sum(t.rng)])
     later = [(before + log, status, result) for log, status, result in second.states]
     _expect(t, replay, [*first.states, (before, "running", None), *later])
+
+
+@drill.scenario("A long run, with repeats and a long result", draws=1)
+def _(t: Trial, replay: Answer) -> None:
+    call, long = a_sum(t.rng), awkward.long_text(t.rng, 3000)
+    replies = ([said("Again."), again(t.rng, call)] for _ in range(36))
+    story = Story(t.rng, *replies, output_of=lambda each: output(each, result=long))
+    repeated = [*story.log, user("Go on."), user("Go on.")]
+    more: list[State] = [(log, "running", None) for log in (repeated[:-1], repeated)]
+    _expect(t, replay, story.states + more)

@@ -21,7 +21,8 @@ from graders.drills.reducer_agent.world.payroll import (
     payment_in,
     payroll_story,
 )
-from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, awkward, brief, count, short_lived
+from graders.kit.mistakes import MODEL_OVERRIDES, NO_CAP, STATE_ON_SELF
 
 drill = Drill(
     "resume",
@@ -34,13 +35,19 @@ drill = Drill(
         "function of yours, which sets the key last, over any that the model wrote.",
     ],
 )
-drill.recognises(WRONG_SHAPE, mistakes.WRONG_LOG, mistakes.WRONG_ENDING, mistakes.STATE_ON_SELF)
-drill.recognises(mistakes.NO_CAP, mistakes.STOPPED_EARLY)
+drill.recognises(WRONG_SHAPE, mistakes.WRONG_LOG, mistakes.WRONG_ENDING, STATE_ON_SELF)
+drill.recognises(NO_CAP, MODEL_OVERRIDES, mistakes.STOPPED_EARLY)
 drill.recognises(mistakes.ASKED_TOO_SOON, mistakes.RAN_AFTER_END)
 NOT_APPROVED = drill.mistake(
     "paid_without_approval",
     "A payment went to the bank that nobody had approved.",
     "Approval is for one call, by its id. No decision means wait, and `False` means never.",
+)
+ESCAPED = drill.mistake(
+    "exception_escapes",
+    "The bank refused a payment, and its exception ended the run.",
+    "The call would stay waiting, and fail again at every restart. Run it through `execute_call`, "
+    "so that the model is told.",
 )
 WRONG_PAUSE = drill.mistake(
     "wrong_pause",
@@ -99,10 +106,13 @@ def _resume_once(
     state = as_state(t, t.call(resume, agent, world.store, dict(decisions)))
     t.show(state[0])
     if agent.tools != tools:
-        t.fail(mistakes.STATE_ON_SELF, "`agent.tools` as it was", "other functions in it")
+        t.fail(STATE_ON_SELF, "`agent.tools` as it was", "other functions in it")
     approved = [payment_in(c) for c in calls_in(state[0]) if decisions.get(c["call_id"])]
     if unapproved := set(world.requested) - set(approved):
         t.fail(NOT_APPROVED, "only approved payments", brief(sorted(unapproved)))
+    receipts = [item["call_id"] for item in state[0] if "Paid " in item.get("output", "")]
+    if unapproved_ids := [each for each in receipts if not decisions.get(each)]:
+        t.fail(NOT_APPROVED, "a pause for each payment", f"a receipt for {unapproved_ids[0]}")
     if state[0] != world.saved:
         expected = f"the {count(len(state[0]), 'item')} returned"
         t.fail(NOT_SAVED, expected, f"{count(len(world.saved), 'item')} saved")
@@ -115,7 +125,8 @@ def _see_it_through(t: Trial, resume: Answer, world: Payroll) -> None:
     killed = ""
     while True:
         try:
-            log, status, result = _resume_once(t, resume, world, decisions)
+            with short_lived(resume):
+                log, status, result = _resume_once(t, resume, world, decisions)
         except Killed:
             killed = f" (the process was killed {world.moments[-1]})"
             continue
@@ -166,7 +177,11 @@ def _(t: Trial, resume: Answer) -> None:
     _see_it_through(t, resume, Payroll(t, payroll_story(t.rng, reply)))
 
 
-@drill.scenario("The user declines one payment, and the bank refuses another", draws=1)
+@drill.scenario(
+    "The user declines one payment, and the bank refuses another",
+    draws=1,
+    blame={ValueError: ESCAPED},
+)
 def _(t: Trial, resume: Answer) -> None:
     reply = _pay(t, DECLINED, CLOSED_ACCOUNT, "Ada")
     _see_it_through(t, resume, Payroll(t, payroll_story(t.rng, reply)))
@@ -202,3 +217,16 @@ def _(t: Trial, resume: Answer) -> None:
         if world.asks < cap:
             t.fail(mistakes.STOPPED_EARLY, count(cap, "request"), f"{status!r} after {world.asks}")
         t.equal((status, result), ending, mistakes.WRONG_ENDING)
+
+
+@drill.scenario("The model writes an idempotency key of its own", draws=1)
+def _(t: Trial, resume: Answer) -> None:
+    key = awkward.word(t.rng)
+    reply = [called(t.rng, "send_payment", to=n, amount=5, idempotency_key=key) for n in "AB"]
+    world = Payroll(t, payroll_story(t.rng, reply))
+    decisions: dict[str, bool] = {}
+    for _ in range(3):
+        calls = calls_in(_resume_once(t, resume, world, decisions)[0])
+        decisions = {c["call_id"]: True for c in calls if c["name"] == "send_payment"}
+    if key in world.keys:
+        t.fail(MODEL_OVERRIDES, "each payment's `call_id` as its key", f"the model's {key!r}")

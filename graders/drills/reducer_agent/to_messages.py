@@ -1,17 +1,17 @@
 import json
 
 from graders.drills.reducer_agent.world.logs import (
-    INPUT_CHANGED,
     Log,
     a_question,
     a_sum,
+    again,
     an_answer,
-    call_untouched,
     called,
     output,
     raw_call,
     said,
     thought,
+    user,
 )
 from graders.drills.reducer_agent.world.messages import (
     MESSAGE_MISTAKES,
@@ -19,7 +19,8 @@ from graders.drills.reducer_agent.world.messages import (
     judge_messages,
 )
 from graders.drills.reducer_agent.world.story import Story, true_output
-from graders.kit import Answer, Drill, Trial, brief
+from graders.kit import Answer, Drill, Trial, awkward
+from graders.kit.mistakes import INPUT_CHANGED, THINKING_LOST
 
 drill = Drill(
     "to_messages",
@@ -43,7 +44,7 @@ ODD_ITEM = drill.mistake(
 
 def _play(t: Trial, to_messages: Answer, log: Log) -> None:
     t.show(log)
-    judge_messages(t, call_untouched(t, to_messages, log), log)
+    judge_messages(t, t.call_untouched(to_messages, log), log)
 
 
 @drill.scenario("A chat with no tools", draws=2)
@@ -62,10 +63,11 @@ def _(t: Trial, to_messages: Answer) -> None:
     _play(t, to_messages, Story(t.rng, [a_sum(t.rng) for _ in range(2 + t.draw)]).asked_at[-1])
 
 
-@drill.scenario("Thinking and text among the calls", draws=2)
-def _(t: Trial, to_messages: Answer) -> None:
-    hidden = {"type": "redacted_thinking", "data": f"{t.rng.getrandbits(64):x}"}
-    second = [thought(t.rng), {"type": "reasoning", "block": hidden}][t.draw]
+@drill.scenario(
+    "Thinking and text among the calls", cases=[False, True], blame={KeyError: THINKING_LOST}
+)
+def _(t: Trial, to_messages: Answer, redacted: bool) -> None:
+    second = thought(t.rng, redacted=redacted)
     first = [thought(t.rng), said("Two sums."), a_sum(t.rng), said("And this."), a_sum(t.rng)]
     _play(t, to_messages, Story(t.rng, first, [second, a_sum(t.rng)]).asked_at[-1])
 
@@ -101,6 +103,19 @@ def _(t: Trial, to_messages: Answer) -> None:
 def _(t: Trial, to_messages: Answer) -> None:
     log = [a_question(t.rng), {"type": "bookmark", "page": t.rng.randint(1, 99)}]
     t.show(log)
-    outcome = t.attempt(to_messages, log)
-    if not isinstance(outcome.error, ValueError):
-        t.fail(ODD_ITEM, "ValueError", brief(outcome.error or outcome.returned), turn=1)
+    t.raises(ValueError, ODD_ITEM, to_messages, log)
+
+
+@drill.scenario("Long and odd text, and repeats", draws=1)
+def _(t: Trial, to_messages: Answer) -> None:
+    odd = awkward.everything(t.rng)
+    call = called(t.rng, "note", text=odd, data=awkward.nested(t.rng))
+    twin = again(t.rng, call)
+    log = [user(odd), user(odd), said(odd), said(odd), call, twin]
+    _play(t, to_messages, [*log, output(twin, result=odd), output(call, error="")])
+
+
+@drill.scenario("A long run", draws=1)
+def _(t: Trial, to_messages: Answer) -> None:
+    replies = ([thought(t.rng), a_sum(t.rng)] for _ in range(110))
+    _play(t, to_messages, Story(t.rng, *replies).asked_at[-1])

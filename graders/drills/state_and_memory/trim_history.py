@@ -145,3 +145,10 @@ def _(t: Trial, trim_history: Answer) -> None:
     messages = plain(make_chat(t.rng, 0, 1))
     messages[4]["content"].insert(0, text("Here you are."))
     _at_every_limit(t, trim_history, messages)
+
+
+@drill.scenario("Some thinking is redacted", draws=1)
+def _(t: Trial, trim_history: Answer) -> None:
+    messages = make_chat(t.rng, 0, 0)
+    messages[-1]["content"].insert(0, thinking(t.rng, redacted=True))
+    _at_every_limit(t, trim_history, messages)

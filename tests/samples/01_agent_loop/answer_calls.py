@@ -70,3 +70,11 @@ def answer_calls(reply):
     calls = get_tool_calls(reply)
     results = [make_tool_result(c, fake_tool(c["name"], c["input"])[:8000]) for c in calls]
     return {"role": "user", "content": results}
+
+
+# --- wrong: unfinished, a real attempt with no return, above the leftover raise NotImplementedErr
+def answer_calls(reply):
+    # YOUR CODE HERE
+    results = [make_tool_result(c, fake_tool(c["name"], c["input"])) for c in get_tool_calls(reply)]
+    turn = {"role": "user", "content": results}
+    raise NotImplementedError()

@@ -40,3 +40,8 @@ def get_text(reply):
 # --- wrong: no_text_unhandled
 def get_text(reply):
     return "".join(block.get("text", "") for block in reply["content"]) or None
+
+
+# --- wrong: printed_not_returned, prints the text instead of returning it
+def get_text(reply):
+    print("".join(b["text"] for b in reply["content"] if b["type"] == "text"))

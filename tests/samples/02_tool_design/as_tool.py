@@ -151,3 +151,52 @@ def as_tool(function):
         name=function.__name__, description=inspect.getdoc(function), input_schema=s
     )
     return function
+
+
+# --- wrong: unfinished, as_tool is finished, but its helper schema_of is still the placeholder
+def schema_of(kind):
+    # YOUR CODE HERE
+    raise NotImplementedError()
+
+
+def as_tool(function):
+    params = inspect.signature(function).parameters
+    function.definition = {
+        "name": function.__name__,
+        "description": inspect.getdoc(function),
+        "input_schema": {
+            "type": "object",
+            "properties": {n: {**schema_of(p.annotation), "title": n} for n, p in params.items()},
+            "required": [n for n, p in params.items() if p.default is p.empty],
+            "additionalProperties": False,
+        },
+    }
+    return function
+
+
+# --- wrong: optional_made_required, a parameter whose default is None counts as required
+def schema_of(kind):
+    names = {str: "string", int: "integer", float: "number", bool: "boolean"}
+    if get_origin(kind) is Literal:
+        return {"type": "string", "enum": [*get_args(kind)]}
+    if get_origin(kind) is list:
+        return {"type": "array", "items": schema_of(get_args(kind)[0])}
+    for python_type, name in names.items():
+        if kind is python_type:
+            return {"type": name}
+    raise TypeError(f"unsupported hint {kind!r}")
+
+
+def as_tool(function):
+    params = inspect.signature(function).parameters
+    function.definition = {
+        "name": function.__name__,
+        "description": inspect.getdoc(function),
+        "input_schema": {
+            "type": "object",
+            "properties": {n: {**schema_of(p.annotation), "title": n} for n, p in params.items()},
+            "required": [n for n, p in params.items() if p.default in (p.empty, None)],
+            "additionalProperties": False,
+        },
+    }
+    return function

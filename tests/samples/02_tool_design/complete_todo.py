@@ -103,3 +103,18 @@ REPEAT = "Error: already done."
 
 # --- wrong: repeat_mishandled, a plain success
 REPEAT = "Ticked off."
+
+
+# --- wrong: wrong_rows, updates by title, so every to-do of this user with that title is done
+def complete_todo(db, user_id, todo_id):
+    if not is_todo_id(todo_id):
+        return "Error: an id looks like T12."
+    row = db.execute(
+        "SELECT * FROM todos WHERE id = ? AND user_id = ?", (todo_id, user_id)
+    ).fetchone()
+    if row is None:
+        return f"Error: no to-do {todo_id}. Call list_todos."
+    if row["done"]:
+        return f"That was already done: {row['title']}"
+    db.execute("UPDATE todos SET done = 1 WHERE title = ? AND user_id = ?", (row["title"], user_id))
+    return f"Completed: {row['title']}"

@@ -118,3 +118,12 @@ def create_todo(db, user_id, title, key):
     )
     query = "SELECT id FROM todos WHERE user_id = ? AND request_key LIKE ?"
     return db.execute(query, (user_id, key)).fetchone()["id"]
+
+
+# --- wrong: syntax_error, a missing colon: the cell has a SyntaxError, so the function is never d
+#! def create_todo(db, user_id, title, key):
+#!     old = db.execute("SELECT id FROM todos WHERE user_id = ? AND request_key = ?", (user_id, key)).fetchone()
+#!     if old
+#!         return old["id"]
+#!     cursor = db.execute("INSERT INTO todos (user_id, title, request_key) VALUES (?, ?, ?)", (user_id, title, key))
+#!     return f"T{cursor.lastrowid}"

@@ -288,3 +288,47 @@ def run_todo_agent(db, user_id, question, request_id, job):
 
     finish.definition = complete_todo_definition
     return run_loop(question, *bind_tools([list_todos, add_todo, finish], job))
+
+
+# --- wrong: key_too_wide, the key holds only the title's first 32 characters, so two long titles
+def run_todo_agent(db, user_id, question, request_id, job):
+    @as_tool
+    def list_todos():
+        """List the user's to-dos, with their ids."""
+        return read_todos(db, user_id)
+
+    @as_tool
+    def add_todo(title: str):
+        """Add one to-do, and give its id."""
+        key = f"{request_id}:{title[:32]}"
+        return f"Added {create_todo(db, user_id, title, key)}."
+
+    def finish(todo_id):
+        return complete_todo(db, user_id, todo_id)
+
+    finish.definition = complete_todo_definition
+    return run_loop(question, *bind_tools([list_todos, add_todo, finish], job))
+
+
+# --- wrong: key_not_stable, the key numbers the adds, so a retry in another order mixes them up
+def run_todo_agent(db, user_id, question, request_id, job):
+    seen = []
+
+    @as_tool
+    def list_todos():
+        """List the user's to-dos, with their ids."""
+        return read_todos(db, user_id)
+
+    @as_tool
+    def add_todo(title: str):
+        """Add one to-do, and give its id."""
+        if title not in seen:
+            seen.append(title)
+        key = f"{request_id}:{seen.index(title)}"
+        return f"Added {create_todo(db, user_id, title, key)}."
+
+    def finish(todo_id):
+        return complete_todo(db, user_id, todo_id)
+
+    finish.definition = complete_todo_definition
+    return run_loop(question, *bind_tools([list_todos, add_todo, finish], job))

@@ -206,3 +206,37 @@ def call_with_backoff(client, request, max_attempts=5, sleep=time.sleep, rand=ra
                 raise
             sleep(min(30, rand() * ceiling + float(error.response.headers.get("retry-after") or 0)))
             ceiling = min(30, ceiling * 2)
+
+
+# --- wrong: not_retried, retries a fixed list of codes that lacks 504
+def call_with_backoff(client, request, max_attempts=5, sleep=time.sleep, rand=random.random):
+    once = client.with_options(max_retries=0)
+    ceiling, left = 1, max_attempts
+    while True:
+        try:
+            return once.messages.create(**request)
+        except anthropic.APIStatusError as e:
+            left -= 1
+            if not left or e.status_code not in (429, 500, 502, 503, 529):
+                raise
+            sleep(rand() * ceiling + float(e.response.headers.get("retry-after", 0)))
+            ceiling = min(2 * ceiling, 30)
+
+
+# --- wrong: input_changed
+def call_with_backoff(client, request, max_attempts=5, sleep=time.sleep, rand=random.random):
+    request.setdefault("stream", False)
+    client = client.with_options(max_retries=0)
+    for attempt in range(max_attempts):
+        try:
+            return client.messages.create(**request)
+        except anthropic.APIConnectionError:
+            if attempt == max_attempts - 1:
+                raise
+            asked = 0
+        except anthropic.APIStatusError as error:
+            may_pass = error.status_code in (408, 409, 429) or error.status_code >= 500
+            if not may_pass or attempt == max_attempts - 1:
+                raise
+            asked = float(error.response.headers.get("retry-after", 0))
+        sleep(asked + rand() * min(30, 2**attempt))

@@ -93,3 +93,65 @@ def collect_stream(events):
 # --- wrong: stream_error_ignored
 def collect_stream(events):
     return rebuild(whole(event for event in events if event["type"] != "error"))
+
+
+# --- wrong: wrong_reply, skips pieces of JSON that are only spaces, so a space inside an argument
+def collect_stream(events):
+    content, scraps, stop_reason = [], [], None
+    for event in events:
+        match event:
+            case {"type": "content_block_start", "content_block": block}:
+                content.append(dict(block))
+                scraps = []
+            case {
+                "type": "content_block_delta",
+                "delta": {"type": "input_json_delta", "partial_json": piece},
+            }:
+                if piece.strip():
+                    scraps.append(piece)
+            case {"type": "content_block_delta", "delta": delta}:
+                field = delta["type"].removesuffix("_delta")
+                content[-1][field] = content[-1].get(field, "") + delta[field]
+            case {"type": "content_block_stop"} if content[-1]["type"] == "tool_use":
+                content[-1]["input"] = json.loads("".join(scraps) or "{}")
+            case {"type": "message_delta", "delta": delta}:
+                stop_reason = delta["stop_reason"]
+            case {"type": "message_stop"}:
+                return {"content": content, "stop_reason": stop_reason}
+            case {"type": "error", "error": error}:
+                raise ConnectionError(error["message"])
+    raise ConnectionError("the stream ended early")
+
+
+# --- wrong: signature_lost, drops blocks with no text or thinking, so a thinking block with only
+def collect_stream(events):
+    content, scraps, stop_reason = [], [], None
+    for event in events:
+        match event:
+            case {"type": "content_block_start", "content_block": block}:
+                content.append(dict(block))
+                scraps = []
+            case {
+                "type": "content_block_delta",
+                "delta": {"type": "input_json_delta", "partial_json": piece},
+            }:
+                scraps.append(piece)
+            case {"type": "content_block_delta", "delta": delta}:
+                field = delta["type"].removesuffix("_delta")
+                content[-1][field] = content[-1].get(field, "") + delta[field]
+            case {"type": "content_block_stop"} if content[-1]["type"] == "tool_use":
+                content[-1]["input"] = json.loads("".join(scraps) or "{}")
+            case {"type": "message_delta", "delta": delta}:
+                stop_reason = delta["stop_reason"]
+            case {"type": "message_stop"}:
+                return {
+                    "content": [
+                        b
+                        for b in content
+                        if b.get("text") or b.get("thinking") or b["type"] == "tool_use"
+                    ],
+                    "stop_reason": stop_reason,
+                }
+            case {"type": "error", "error": error}:
+                raise ConnectionError(error["message"])
+    raise ConnectionError("the stream ended early")

@@ -92,3 +92,21 @@ def guard_call(call, tools, policy):
     if call["name"] not in policy or not says_yes(policy[call["name"]], call):
         return block(call, "ERROR[denied]: ask the user first")
     return block(call, run_tool_safely(call, tools)) | {"is_error": False}
+
+
+# --- wrong: only_false_denies, denies only on 'is False', so a rule that gives None (a failed re.
+def guard_call(call, tools, policy):
+    try:
+        allowed = policy[call["name"]](call["input"])
+    except Exception:
+        allowed = False
+    if allowed is False:
+        content = "ERROR[denied]: this call is not allowed."
+    else:
+        content = run_tool_safely(call, tools)
+    return {
+        "type": "tool_result",
+        "tool_use_id": call["id"],
+        "content": content,
+        "is_error": content.startswith("ERROR"),
+    }

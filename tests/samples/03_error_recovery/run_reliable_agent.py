@@ -262,3 +262,107 @@ def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
                     return finish(False, f"gave up: {o}", t)
         m = m + [dict(role="assistant", content=r["content"]), dict(role="user", content=res)]
     return finish(False, "capped", t)
+
+
+# --- right: puts a cache_control marker on the question's block
+def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
+    messages = [
+        {
+            "role": "user",
+            "content": [{"type": "text", "text": question, "cache_control": {"type": "ephemeral"}}],
+        }
+    ]
+    trace, step, failures, just_failed = [], 0, 0, False
+    for _ in range(max_rounds):
+        reply = fake_model(messages, tools=definitions(tools))
+        if reply["stop_reason"] == "end_turn":
+            return finish(not just_failed, text_of(reply), trace)
+        results = []
+        for call in calls_in(reply):
+            step += 1
+            observation = run_tool_safely(call, tools)
+            log_step(trace, step, call, observation)
+            bad = observation.startswith("ERROR")
+            failures += bad
+            if failures > max_retries:
+                return finish(False, "gave up: " + observation, trace)
+            results.append(
+                {
+                    "type": "tool_result",
+                    "tool_use_id": call["id"],
+                    "content": observation,
+                    "is_error": bad,
+                }
+            )
+        just_failed = any(r["is_error"] for r in results)
+        messages += [
+            {"role": "assistant", "content": reply["content"]},
+            {"role": "user", "content": results},
+        ]
+    return finish(False, "capped", trace)
+
+
+# --- wrong: wrong_runs, answers a repeated call from a cache, so the tool is not run again
+def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
+    messages = [{"role": "user", "content": question}]
+    trace, step, failures, just_failed = [], 0, 0, False
+    seen = {}
+    for _ in range(max_rounds):
+        reply = fake_model(messages, tools=definitions(tools))
+        if reply["stop_reason"] == "end_turn":
+            return finish(not just_failed, text_of(reply), trace)
+        results = []
+        for call in calls_in(reply):
+            step += 1
+            key = call["name"], json.dumps(call["input"], sort_keys=True)
+            observation = seen.get(key) or run_tool_safely(call, tools)
+            if observation.startswith("RESULT"):
+                seen[key] = observation
+            log_step(trace, step, call, observation)
+            bad = observation.startswith("ERROR")
+            failures += bad
+            if failures > max_retries:
+                return finish(False, "gave up: " + observation, trace)
+            results.append(
+                {
+                    "type": "tool_result",
+                    "tool_use_id": call["id"],
+                    "content": observation,
+                    "is_error": bad,
+                }
+            )
+        just_failed = any(r["is_error"] for r in results)
+        messages += [
+            {"role": "assistant", "content": reply["content"]},
+            {"role": "user", "content": results},
+        ]
+    return finish(False, "capped", trace)
+
+
+# --- wrong: value_cut
+def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
+    messages = [{"role": "user", "content": question}]
+    trace, results = [], []
+    steps = failures = 0
+    for _ in range(max_rounds):
+        reply = fake_model(messages, tools=definitions(tools))
+        if reply["stop_reason"] == "end_turn":
+            return finish(not any(each["is_error"] for each in results), text_of(reply), trace)
+        results = []
+        for call in calls_in(reply):
+            observation = run_tool_safely(call, tools)
+            failed = observation.startswith("ERROR")
+            steps += 1
+            failures += failed
+            log_step(trace, steps, call, observation)
+            if failures > max_retries:
+                return finish(False, f"gave up: {observation}", trace)
+            result = {
+                "type": "tool_result",
+                "tool_use_id": call["id"],
+                "content": observation[:5000],
+            }
+            results.append({**result, "is_error": failed})
+        messages.append({"role": "assistant", "content": reply["content"]})
+        messages.append({"role": "user", "content": results})
+    return finish(False, "capped", trace)

@@ -168,3 +168,49 @@ def run_tool_safely(call, tools):
         return f"RESULT: {tools[call['name']]['run'](call['input'])}"
     except Exception as error:
         return f"ERROR[exception]: {type(error).__name__}: {error}"
+
+
+# --- wrong: value_cut, silently cuts a result at 2000 characters
+def run_tool_safely(call, tools):
+    name = call["name"]
+    if name not in tools:
+        return f"ERROR[unknown_tool]: {name} is not one of {list(tools)}"
+    if (problem := validate_input(tools[name], call["input"])) is not None:
+        return f"ERROR[schema]: {problem}"
+    try:
+        output = tools[name]["run"](**call["input"])
+    except TimeoutError:
+        return "ERROR[timeout]: it took too long"
+    except KeyboardInterrupt:
+        raise
+    except BaseException as e:
+        return f"ERROR[exception]: {type(e).__name__}: {e}"
+    try:
+        text = (
+            output
+            if isinstance(output, str)
+            else json.dumps(output, allow_nan=False, ensure_ascii=False)
+        )
+    except Exception:
+        return "ERROR[output]: not JSON"
+    return "RESULT: " + text[:2000]
+
+
+# --- wrong: input_changed
+def run_tool_safely(call, tools):
+    name = call["name"]
+    if name not in tools:
+        return f"ERROR[unknown_tool]: there is no tool named {name}. Use one of: {', '.join(tools)}"
+    if problem := validate_input(tools[name], call["input"]):
+        return f"ERROR[schema]: {problem}"
+    try:
+        output = tools[name]["run"](**call.pop("input"))
+    except TimeoutError:
+        return "ERROR[timeout]: the tool did not answer in time, and may or may not have finished"
+    except Exception as error:
+        return f"ERROR[exception]: {type(error).__name__}: {error}"
+    try:
+        text = output if isinstance(output, str) else json.dumps(output, allow_nan=False)
+    except (TypeError, ValueError):
+        return "ERROR[output]: the tool ran, but its output was malformed"
+    return f"RESULT: {text}"

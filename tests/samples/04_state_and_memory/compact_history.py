@@ -127,3 +127,23 @@ def compact_history(messages, usage, budget, keep_turns):
     return [{"role": "user", "content": f"Summary of the chat so far: {summary}"}] + drop_thinking(
         kept
     )
+
+
+# --- wrong: turn_dropped, skips a turn whose summary fails, and drops it all the same
+def compact_history(messages, usage, budget, keep_turns):
+    size = sum(
+        usage.get(k) or 0
+        for k in ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+    )
+    turns = split_turns(messages)
+    if size <= budget or len(turns) <= keep_turns:
+        return messages
+    summary = ""
+    for turn in turns[:-keep_turns]:
+        try:
+            summary = summarise(summary, turn)
+        except RuntimeError:
+            continue
+    return [{"role": "user", "content": f"<summary>{summary}</summary>"}] + drop_thinking(
+        sum(turns[-keep_turns:], [])
+    )

@@ -83,3 +83,23 @@ class Facts(Stored):
         for fact in facts:
             values = "', '".join([self.user, *fact.values()])
             self.db.execute(f"REPLACE INTO facts VALUES ('{values}')")
+
+
+# --- wrong: id_matched_loosely
+class Facts:
+    def __init__(self, db, user_id):
+        self.db = db
+        self.user_id = user_id
+
+    def learn(self, text):
+        rows = [(self.user_id, f["type"], f["name"], f["value"]) for f in extract_facts(text)]
+        with self.db:
+            self.db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)", rows)
+
+    def recall(self, type=None):
+        query, values = "SELECT type, name, value FROM facts WHERE user_id LIKE ?", [self.user_id]
+        if type:
+            query += " AND type = ?"
+            values.append(type)
+        rows = self.db.execute(query, values)
+        return [{"type": kind, "name": name, "value": value} for kind, name, value in rows]

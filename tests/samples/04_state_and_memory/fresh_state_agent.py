@@ -123,3 +123,37 @@ def fresh_state_agent(db, user_id):
         return text_of(messages[-1])
 
     return ask
+
+
+# --- wrong: model_overrides_code, merges the model's arguments over the user, so a user_id that i
+def fresh_state_agent(db, user_id):
+    tools = {
+        "list_todos": lambda **args: open_todos(db, **{"user_id": user_id, **args}),
+        "complete_todo": lambda **args: tick_off(db, **{"user_id": user_id, **args}),
+    }
+    messages = []
+
+    def ask(question):
+        messages.append({"role": "user", "content": question})
+        messages.extend(run_loop(ROLE, messages, tools))
+        return text_of(messages[-1])
+
+    return ask
+
+
+# --- wrong: stale_tool, reads the list once for each question, so it is stale after a tick in the
+def fresh_state_agent(db, user_id):
+    tools = {
+        "list_todos": lambda: open_todos(db, user_id),
+        "complete_todo": lambda todo_id: tick_off(db, user_id, todo_id),
+    }
+    messages = []
+
+    def ask(question):
+        todos = open_todos(db, user_id)
+        tools["list_todos"] = lambda: todos
+        messages.append({"role": "user", "content": question})
+        messages.extend(run_loop(ROLE, messages, tools))
+        return text_of(messages[-1])
+
+    return ask

@@ -134,3 +134,88 @@ class History(Stored):
     @property
     def where(self):
         return f"user_id = '{self.user}' AND conversation_id = '{self.chat}' ORDER BY id"
+
+
+# --- wrong: unfinished, all three methods are written, but __init__ still ends in the leftover ra
+class History:
+    def __init__(self, db, user_id, conversation_id):
+        self.db, self.key = db, (user_id, conversation_id)
+        raise NotImplementedError()
+
+    def append(self, messages):
+        with self.db:
+            self.db.executemany(
+                "INSERT INTO messages (user_id, conversation_id, role, content) VALUES (?, ?, ?, ?)",
+                ((*self.key, m["role"], json.dumps(m["content"])) for m in messages),
+            )
+
+    def load(self):
+        rows = self.db.execute(
+            "SELECT role, content FROM messages WHERE (user_id, conversation_id) = (?, ?) ORDER BY id",
+            self.key,
+        )
+        return [dict(role=r, content=json.loads(c)) for r, c in rows]
+
+
+# --- wrong: wrong_messages, load has LIMIT 100, so a long chat loses its newest messages
+class History:
+    def __init__(self, db, user_id, conversation_id):
+        self.db, self.key = db, (user_id, conversation_id)
+
+    def append(self, messages):
+        with self.db:
+            self.db.executemany(
+                "INSERT INTO messages (user_id, conversation_id, role, content) VALUES (?, ?, ?, ?)",
+                ((*self.key, m["role"], json.dumps(m["content"])) for m in messages),
+            )
+
+    def load(self):
+        rows = self.db.execute(
+            "SELECT role, content FROM messages WHERE (user_id, conversation_id) = (?, ?) ORDER BY id LIMIT 100",
+            self.key,
+        )
+        return [dict(role=r, content=json.loads(c)) for r, c in rows]
+
+
+# --- wrong: id_matched_loosely, matches the ids with LIKE, so _ and case match another user's row
+class History:
+    def __init__(self, db, user_id, conversation_id):
+        self.db, self.key = db, (user_id, conversation_id)
+
+    def append(self, messages):
+        with self.db:
+            self.db.executemany(
+                "INSERT INTO messages (user_id, conversation_id, role, content) VALUES (?, ?, ?, ?)",
+                ((*self.key, m["role"], json.dumps(m["content"])) for m in messages),
+            )
+
+    def load(self):
+        rows = self.db.execute(
+            "SELECT role, content FROM messages WHERE user_id LIKE ? AND conversation_id LIKE ? ORDER BY id",
+            self.key,
+        )
+        return [dict(role=r, content=json.loads(c)) for r, c in rows]
+
+
+# --- wrong: input_changed
+class History:
+    def __init__(self, db, user_id, conversation_id):
+        self.db = db
+        self.key = (user_id, conversation_id)
+
+    def append(self, messages):
+        rows = [(*self.key, each.pop("role"), json.dumps(each["content"])) for each in messages]
+        with self.db:
+            self.db.executemany(
+                "INSERT INTO messages (user_id, conversation_id, role, content) "
+                "VALUES (?, ?, ?, ?)",
+                rows,
+            )
+
+    def load(self):
+        rows = self.db.execute(
+            "SELECT role, content FROM messages WHERE user_id = ? AND conversation_id = ? "
+            "ORDER BY id",
+            self.key,
+        )
+        return [{"role": role, "content": json.loads(content)} for role, content in rows]

@@ -206,3 +206,55 @@ def run_turn(db, session, question):
     for m in (q, *new):
         h.append([m])
     return text_of(m)
+
+
+# --- right: sends the question with a cache_control marker, and saves it without
+def run_turn(db, session, question):
+    user_id = session["user_id"]
+    history = History(db, user_id, session["conversation_id"])
+    system = build_prompt(session["today"], session["user_name"], session["page_context"])
+    asked = {"role": "user", "content": question}
+    messages = trim_history([*drop_thinking(history.load()), asked], session["max_messages"])
+    tools = {
+        "list_todos": lambda: open_todos(db, user_id),
+        "complete_todo": lambda todo_id: tick_off(db, user_id, todo_id),
+    }
+    messages[-1] = {
+        "role": "user",
+        "content": [{"type": "text", "text": question, "cache_control": {"type": "ephemeral"}}],
+    }
+    new = run_loop(system, messages, tools)
+    history.append([asked, *new])
+    return text_of(new[-1])
+
+
+# --- wrong: model_overrides_code, merges the model's arguments over the user, so a user_id that i
+def run_turn(db, session, question):
+    user_id = session["user_id"]
+    history = History(db, user_id, session["conversation_id"])
+    system = build_prompt(session["today"], session["user_name"], session["page_context"])
+    asked = {"role": "user", "content": question}
+    messages = trim_history([*drop_thinking(history.load()), asked], session["max_messages"])
+    tools = {
+        "list_todos": lambda **args: open_todos(db, **{"user_id": user_id, **args}),
+        "complete_todo": lambda **args: tick_off(db, **{"user_id": user_id, **args}),
+    }
+    new = run_loop(system, messages, tools)
+    history.append([asked, *new])
+    return text_of(new[-1])
+
+
+# --- wrong: printed_not_returned, prints the answer instead of returning it
+def run_turn(db, session, question):
+    user_id = session["user_id"]
+    history = History(db, user_id, session["conversation_id"])
+    system = build_prompt(session["today"], session["user_name"], session["page_context"])
+    asked = {"role": "user", "content": question}
+    messages = trim_history([*drop_thinking(history.load()), asked], session["max_messages"])
+    tools = {
+        "list_todos": lambda: open_todos(db, user_id),
+        "complete_todo": lambda todo_id: tick_off(db, user_id, todo_id),
+    }
+    new = run_loop(system, messages, tools)
+    history.append([asked, *new])
+    print(text_of(new[-1]))

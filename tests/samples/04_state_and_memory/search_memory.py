@@ -65,3 +65,10 @@ def search_memory(index, embed, user_id, query, k):
 # --- wrong: text_in_sql
 def search_memory(index, embed, user_id, query, k):
     return [row[:2] for row in nearest(index, embed(query), k, f"AND user_id = '{user_id}'")]
+
+
+# --- wrong: filtered_too_late, fetches the nearest 1000 of everyone's and filters afterwards
+def search_memory(index, embed, user_id, query, k):
+    sql = "SELECT user_id, text, distance FROM memories WHERE embedding MATCH ? AND k = 1000 ORDER BY distance"
+    rows = index.execute(sql, (pack(embed(query)),))
+    return [(text, 1 - distance) for owner, text, distance in rows if owner == user_id][:k]

@@ -272,3 +272,106 @@ class Agent:
         if n == self.max_steps:
             return s[0], "max_steps_reached", None
         return self.run(self._next_step(s[0])[0], n + 1)
+
+
+# --- wrong: ran_after_the_end, runs a reply's other calls although it holds a sound final_answer
+class Agent:
+    def __init__(
+        self, client, model=MODEL, reasoning_effort="low", extra_instructions="", max_steps=10
+    ):
+        self.client = client
+        self.model = model
+        self.reasoning_effort = reasoning_effort
+        self.system_prompt = f"{SYSTEM_PROMPT}\n\n{extra_instructions}".strip()
+        self.max_steps = max_steps
+        self.schemas = load_schemas(SCHEMA_DIR)
+        self.tools = {**math_tools, "final_answer": refuse_answer}
+
+    def _call_llm(self, context):
+        request = dict(
+            model=self.model,
+            max_tokens=MAX_TOKENS,
+            output_config={"effort": self.reasoning_effort},
+            system=self.system_prompt,
+            tools=list(map(to_tool, self.schemas)),
+            messages=to_messages(context),
+        )
+        return to_items(self.client.messages.create(**request))
+
+    def _next_step(self, context):
+        state = reduce_context(context, [] if waiting_calls(context) else self._call_llm(context))
+        for call in waiting_calls(state[0]):
+            if state[1] == "complete" and call["name"] != "final_answer":
+                execute_call(call, self.tools)
+            elif state[1] != "complete":
+                state = reduce_context(state[0], [execute_call(call, self.tools)])
+        return state
+
+    def run(self, context):
+        context, status, result = reduce_context(context, [])
+        for _ in range(self.max_steps):
+            if status == "complete":
+                break
+            context, status, result = self._next_step(context)
+        return (
+            (context, status, result)
+            if status == "complete"
+            else (context, "max_steps_reached", None)
+        )
+
+
+# --- wrong: repeat_merged
+class Agent:
+    def __init__(
+        self, client, model=MODEL, reasoning_effort="low", extra_instructions="", max_steps=10
+    ):
+        self.client = client
+        self.model = model
+        self.reasoning_effort = reasoning_effort
+        self.system_prompt = f"{SYSTEM_PROMPT}\n\n{extra_instructions}".strip()
+        self.max_steps = max_steps
+        self.schemas = load_schemas(SCHEMA_DIR)
+        self.tools = {**math_tools, "final_answer": refuse_answer}
+
+    def _execute(self, call):
+        """Run a call. A function that has no definition was never offered, so it does not run."""
+        offered = {definition["name"] for definition in self.schemas}
+        return execute_call(call, {name: f for name, f in self.tools.items() if name in offered})
+
+    def _call_llm(self, context):
+        reply = self.client.messages.create(
+            model=self.model,
+            max_tokens=MAX_TOKENS,
+            output_config={"effort": self.reasoning_effort},
+            system=self.system_prompt,
+            tools=[to_tool(schema) for schema in self.schemas],
+            messages=to_messages(context),
+        )
+        return to_items(reply)
+
+    def _next_step(self, context):
+        seen = {}
+        event = [] if waiting_calls(context) else self._call_llm(context)
+        context, status, result = reduce_context(context, event)
+        if status == "running":
+            for call in waiting_calls(context):
+                context, status, result = reduce_context(
+                    context,
+                    [
+                        {
+                            **seen.setdefault(
+                                call["arguments"],
+                                None if call["arguments"] in seen else self._execute(call),
+                            ),
+                            "call_id": call["call_id"],
+                        }
+                    ],
+                )
+        return context, status, result
+
+    def run(self, context):
+        context, status, result = reduce_context(context, [])
+        for _ in range(self.max_steps):
+            if status == "running":
+                context, status, result = self._next_step(context)
+        return context, "max_steps_reached" if status == "running" else status, result

@@ -77,3 +77,31 @@ def load_schemas(folder):
 # --- wrong: sound_schema_refused
 def load_schemas(folder):
     return checked(both(folder), lambda p: closed(p) and p["required"])
+
+
+# --- wrong: open_schema_accepted, tests additionalProperties for truth, so {} (which allows anyth
+def load_schemas(folder):
+    def read(name):
+        with open(os.path.join(folder, name), encoding="utf-8") as file:
+            return json.load(file)
+
+    schemas = [*read("math.json"), read("final_answer.json")]
+    for schema in schemas:
+        p = schema["parameters"]
+        if "required" not in p or p.get("additionalProperties", True):
+            raise ValueError(f"{schema['name']} is not closed")
+    return schemas
+
+
+# --- wrong: text_changed, opens the files with no encoding
+def load_schemas(folder):
+    def read(name):
+        with open(os.path.join(folder, name)) as file:
+            return json.load(file)
+
+    schemas = [*read("math.json"), read("final_answer.json")]
+    for schema in schemas:
+        p = schema["parameters"]
+        if "required" not in p or p.get("additionalProperties") is not False:
+            raise ValueError(f"{schema['name']} is not closed")
+    return schemas

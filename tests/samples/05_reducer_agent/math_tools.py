@@ -58,3 +58,77 @@ math_tools["divide_numbers"] = lambda a, b: a / b if b else "Cannot divide by ze
 
 # --- wrong: unclear_error
 math_tools["divide_numbers"] = lambda a, b: a / b
+
+
+# --- wrong: wrong_number, takes any divisor under 1e-9 for zero
+def sum_numbers(a, b):
+    return a + b
+
+
+def subtract_numbers(a, b):
+    return a - b
+
+
+def multiply_numbers(a, b):
+    return a * b
+
+
+def divide_numbers(a, b):
+    if abs(b) < 1e-9:
+        raise ValueError("Cannot divide by zero.")
+    return a / b
+
+
+def square_root(x):
+    if x < 0:
+        raise ValueError("A negative number has no real square root.")
+    return x**0.5
+
+
+def power(base, exponent):
+    try:
+        return math.pow(base, exponent)
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"{base} to the power {exponent} is not real, or is too large.") from error
+
+
+math_tools = {
+    f.__name__: f
+    for f in (sum_numbers, subtract_numbers, multiply_numbers, divide_numbers, square_root, power)
+}
+
+
+# --- wrong: unfinished, five tools are written, and power is still the placeholder
+def sum_numbers(a, b):
+    return a + b
+
+
+def subtract_numbers(a, b):
+    return a - b
+
+
+def multiply_numbers(a, b):
+    return a * b
+
+
+def divide_numbers(a, b):
+    if not b:
+        raise ValueError("Cannot divide by zero.")
+    return a / b
+
+
+def square_root(x):
+    if x < 0:
+        raise ValueError("A negative number has no real square root.")
+    return x**0.5
+
+
+def power(base, exponent):
+    # YOUR CODE HERE
+    raise NotImplementedError()
+
+
+math_tools = {
+    f.__name__: f
+    for f in (sum_numbers, subtract_numbers, multiply_numbers, divide_numbers, square_root, power)
+}

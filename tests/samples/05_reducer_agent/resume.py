@@ -204,7 +204,11 @@ def resume(agent, store, decisions):
                 e = [
                     execute_call(
                         call,
-                        {"send_payment": partial(agent.tools["send_payment"], idempotency_key=k)},
+                        {
+                            "send_payment": lambda k=k, **a: agent.tools["send_payment"](
+                                **a | {"idempotency_key": k}
+                            )
+                        },
                     )
                     if decisions[k]
                     else output_item(call, error="The user said no.")
@@ -213,3 +217,93 @@ def resume(agent, store, decisions):
                 e = [execute_call(call, agent.tools)]
         store.save(c + e)
     return s
+
+
+# --- wrong: model_overrides_code, partial binds the key by keyword, so an idempotency_key that th
+def resume(agent, store, decisions):
+    context, status, result = reduce_context(store.load(), [])
+    asked = 0
+    while status != "complete":
+        call = next(iter(waiting_calls(context)), None)
+        if call is None:
+            if asked == agent.max_steps:
+                return context, "max_steps_reached", None
+            asked += 1
+            event = agent._call_llm(context)
+        elif call["name"] != "send_payment":
+            event = [execute_call(call, agent.tools)]
+        elif call["call_id"] not in decisions:
+            return context, "needs_approval", None
+        elif not decisions[call["call_id"]]:
+            event = [output_item(call, error="The user declined this payment.")]
+        else:
+            pay = partial(agent.tools["send_payment"], idempotency_key=call["call_id"])
+            event = [execute_call(call, {"send_payment": pay})]
+        context, status, result = reduce_context(context, event)
+        store.save(context)
+    return context, status, result
+
+
+# --- wrong: exception_escapes, calls the payment tool directly, so its exception gets out
+def resume(agent, store, decisions):
+    context, status, result = reduce_context(store.load(), [])
+    asked = 0
+    while status != "complete":
+        call = next(iter(waiting_calls(context)), None)
+        if call is None:
+            if asked == agent.max_steps:
+                return context, "max_steps_reached", None
+            asked += 1
+            event = agent._call_llm(context)
+        elif call["name"] != "send_payment":
+            event = [execute_call(call, agent.tools)]
+        elif call["call_id"] not in decisions:
+            return context, "needs_approval", None
+        elif not decisions[call["call_id"]]:
+            event = [output_item(call, error="The user declined this payment.")]
+        else:
+
+            def pay(**arguments):
+                return agent.tools["send_payment"](
+                    **{**arguments, "idempotency_key": call["call_id"]}
+                )
+
+            event = [output_item(call, result=pay(**arguments_of(call)))]
+        context, status, result = reduce_context(context, event)
+        store.save(context)
+    return context, status, result
+
+
+# --- wrong: paid_without_approval, remembers approval by the payment's arguments, so a second lik
+def resume(agent, store, decisions):
+    context, status, result = reduce_context(store.load(), [])
+    asked = 0
+    same = {
+        i["arguments"]: decisions[i["call_id"]]
+        for i in context
+        if i.get("type") == "function_call" and i["call_id"] in decisions
+    }
+    while status != "complete":
+        call = next(iter(waiting_calls(context)), None)
+        if call is None:
+            if asked == agent.max_steps:
+                return context, "max_steps_reached", None
+            asked += 1
+            event = agent._call_llm(context)
+        elif call["name"] != "send_payment":
+            event = [execute_call(call, agent.tools)]
+        elif call["arguments"] not in same:
+            return context, "needs_approval", None
+        elif not same[call["arguments"]]:
+            event = [output_item(call, error="The user declined this payment.")]
+        else:
+
+            def pay(**arguments):
+                return agent.tools["send_payment"](
+                    **{**arguments, "idempotency_key": call["call_id"]}
+                )
+
+            event = [execute_call(call, {"send_payment": pay})]
+        context, status, result = reduce_context(context, event)
+        store.save(context)
+    return context, status, result

@@ -91,3 +91,41 @@ def to_messages(context):
 # --- wrong: odd_item_accepted
 def to_messages(context):
     return turns(item for item in close_calls(context) if item.get("type") != "bookmark")
+
+
+# --- wrong: thinking_lost, rebuilds each thinking block from two fields, so a redacted one raises
+from itertools import groupby
+
+
+def to_messages(context):
+    def convert(item):
+        kind = item.get("type")
+        if kind is None:
+            return item["role"], {"type": "text", "text": item["content"]}
+        if kind == "reasoning":
+            return "assistant", {
+                "type": "thinking",
+                "thinking": item["block"]["thinking"],
+                "signature": item["block"]["signature"],
+            }
+        if kind == "function_call":
+            return "assistant", {
+                "type": "tool_use",
+                "id": item["call_id"],
+                "name": item["name"],
+                "input": arguments_of(item),
+            }
+        if kind == "function_call_output":
+            return "user", {
+                "type": "tool_result",
+                "tool_use_id": item["call_id"],
+                "content": item["output"],
+                "is_error": has_failed(item),
+            }
+        raise ValueError(kind)
+
+    pairs = map(convert, close_calls(context))
+    return [
+        {"role": role, "content": [block for _, block in group]}
+        for role, group in groupby(pairs, lambda p: p[0])
+    ]

@@ -5,7 +5,7 @@ def versions(context, template, keep=lambda lines, n: lines[n:], note=LEFT_OUT):
     lines = [line for line in history.splitlines() if line[0] in "✓✗"]
     notes = [[note.format(count=n)] if n and note else [] for n in range(len(lines) + 1)]
     shorter = ["\n".join(notes[n] + keep(lines, n)) for n in range(1, len(lines) + 1)]
-    return [whole] + [whole.replace(history, each) for each in shorter]
+    return [whole] + [each.join(whole.rsplit(history, 1)) for each in shorter]
 
 
 def first_that_fits(texts, budget):
@@ -158,4 +158,24 @@ def fit_context(context, budget, template=None):
         text = PLACEHOLDER.sub(lambda m: values[m[1]], template)
         if estimate_tokens(text) <= budget:
             break
+    return text
+
+
+# --- wrong: request_rewritten, swaps the history with text.replace, which also rewrites a copy th
+def fit_context(context, budget, template=None):
+    template = template or load_template()
+    text = serialize_context_to_text(context, template)
+    history = format_history(context)
+    if estimate_tokens(text) <= budget or history == NO_ACTIONS:
+        return text
+    request = FOLLOW_UP.join(i["content"] for i in context if i.get("role") == "user")
+    lines = history.split("\n")
+    count, whole = 0, text
+    while count < len(lines) and estimate_tokens(text) > budget:
+        count += 1
+        values = {
+            "user_message": request,
+            "execution_history": "\n".join([LEFT_OUT.format(count=count), *lines[count:]]),
+        }
+        text = whole.replace(history, values["execution_history"])
     return text

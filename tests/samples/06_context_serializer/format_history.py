@@ -153,3 +153,47 @@ def format_history(context):
         elif i["name"] != "final_answer":
             lines.append(DONE_LINE.format(call=call, result=as_json(out["result"])))
     return "\n".join(lines) or NO_ACTIONS
+
+
+# --- wrong: values_not_json, pastes an error in between quotes without as_json, so it can forge l
+def format_history(context):
+    outputs = {
+        i["call_id"]: json.loads(i["output"])
+        for i in context
+        if i.get("type") == "function_call_output"
+    }
+
+    def lines():
+        for item in context:
+            if item.get("type") != "function_call" or item["call_id"] not in outputs:
+                continue
+            output = outputs[item["call_id"]]
+            call = one_line(format_call(item["name"], item["arguments"]))
+            if "error" in output:
+                yield FAILED_LINE.format(call=call, error='"%s"' % output["error"])
+            elif item["name"] != "final_answer":
+                yield DONE_LINE.format(call=call, result=as_json(output["result"]))
+
+    return "\n".join(lines()) or NO_ACTIONS
+
+
+# --- wrong: value_cut, silently cuts a result at 500 characters
+def format_history(context):
+    outputs = {
+        i["call_id"]: json.loads(i["output"])
+        for i in context
+        if i.get("type") == "function_call_output"
+    }
+
+    def lines():
+        for item in context:
+            if item.get("type") != "function_call" or item["call_id"] not in outputs:
+                continue
+            output = outputs[item["call_id"]]
+            call = one_line(format_call(item["name"], item["arguments"]))
+            if "error" in output:
+                yield FAILED_LINE.format(call=call, error=as_json(output["error"]))
+            elif item["name"] != "final_answer":
+                yield DONE_LINE.format(call=call, result=as_json(output["result"])[:500])
+
+    return "\n".join(lines()) or NO_ACTIONS

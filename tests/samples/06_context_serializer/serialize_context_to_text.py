@@ -88,3 +88,19 @@ serialize_context_to_text = serializer(
 serialize_context_to_text = serializer(
     fill=lambda text, request, history: re.sub(HISTORY, history, text).replace(USER, request)
 )
+
+
+# --- wrong: message_changed, flattens each user message with one_line
+def serialize_context_to_text(context, template=None):
+    template = template or load_template()
+    if not context:
+        return ""
+    values = {
+        "user_message": FOLLOW_UP.join(
+            one_line(i["content"]) for i in context if i.get("role") == "user"
+        ),
+        "execution_history": format_history(context),
+    }
+    parts = PLACEHOLDER.split(template)
+    parts[1::2] = [values[name] for name in parts[1::2]]
+    return "".join(parts)

@@ -120,3 +120,15 @@ class SerializedAgent(Agent):
     def _call_llm(self, context):
         text = fit_context(context, self.budget, self.template)
         return super()._call_llm([{"role": "user", "content": [{"type": "text", "text": text}]}])
+
+
+# --- wrong: state_on_self, keeps the latest page on self, where two users' runs race
+class SerializedAgent(Agent):
+    def __init__(self, client, *, template=None, budget=4000, extra_instructions="", **settings):
+        Agent.__init__(self, client, **settings)
+        self.system_prompt = load_system_prompt(PROMPT_DIR, extra_instructions)
+        self.template, self.budget = template, budget
+
+    def _call_llm(self, context):
+        self.page = fit_context(context, self.budget, self.template)
+        return Agent._call_llm(self, [dict(role="user", content=self.page)])

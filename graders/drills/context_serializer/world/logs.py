@@ -1,14 +1,16 @@
 """Event logs drawn from a seed, together with the text that they should become."""
 
-import copy
 import json
+import re
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from fake_model import estimate_tokens
 from fake_model.shapes import Json
-from graders.kit import Mistake, Trial, brief
+from graders.kit import Mistake, Trial, awkward, brief
+from graders.kit.messages import thinking
+from graders.kit.wording import contrast
 
 NO_ACTIONS = "(none yet)"
 
@@ -20,7 +22,7 @@ NOT_TEXT = Mistake(
 LOG_CHANGED = Mistake(
     "log_changed",
     "The log was changed.",
-    "The log is the record of what happened. The text is only a view of it, so making the text "
+    "The log is the record of what happened. The page is only a view of it, so making the page "
     "must leave the log as it was.",
 )
 
@@ -58,6 +60,11 @@ class Action:
 
 def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
+
+
+def odd_text(rng: Random) -> str:
+    """Awkward text, less what the `as_json` of different releases spell differently."""
+    return re.sub("</|[\x85\u2028]", "", awkward.everything(rng))
 
 
 def action(rng: Random, name: str, arguments: Json, **outcome: Any) -> Action:
@@ -100,8 +107,7 @@ def aside(rng: Random) -> Json:
 
 
 def thought(rng: Random) -> Json:
-    block = {"type": "thinking", "thinking": "", "signature": f"{rng.getrandbits(64):x}"}
-    return {"type": "reasoning", "block": block}
+    return {"type": "reasoning", "block": thinking(rng)}
 
 
 def events(actions: list[Action]) -> list[Json]:
@@ -153,11 +159,10 @@ class View:
 def text_from(t: Trial, answer: Any, log: list[Json], *args: Any) -> str:
     """Call an answer that turns a log into text, and hold it to what all such answers share."""
     t.show(log)
-    given = copy.deepcopy(log)
-    text = t.call(answer, given, *args)
+    t.if_changed = LOG_CHANGED
+    text = t.call_untouched(answer, log, *args)
     if not isinstance(text, str):
         t.fail(NOT_TEXT, "a string", brief(text))
-    t.equal(given, log, LOG_CHANGED)
     return text
 
 
@@ -166,6 +171,9 @@ def expect_text(t: Trial, text: str, expected: str, mistake: Mistake) -> None:
     found, wanted = text.split("\n"), expected.split("\n")
     for index in range(max(len(found), len(wanted))):
         if found[index : index + 1] != wanted[index : index + 1]:
+            if found[index:] and wanted[index:]:
+                due, got = contrast(wanted[index], found[index])
+                t.fail(mistake, f"line {index + 1}: {due}", f"line {index + 1}: {got}")
             t.fail(mistake, _line(wanted, index), _line(found, index))
 
 

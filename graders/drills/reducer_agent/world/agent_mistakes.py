@@ -1,13 +1,8 @@
 """The mistakes that the checks of `Agent` and `resume` recognise."""
 
 from graders.kit import Mistake
+from graders.kit.mistakes import NO_CAP, STATE_ON_SELF
 
-STATE_ON_SELF = Mistake(
-    "state_on_self",
-    "The agent object was changed by the run.",
-    "One agent serves every user, so whatever a run leaves on it, another run will find. It is "
-    "also lost in a restart. Keep it in a local variable, or work it out from the context.",
-)
 RUNS_MIX = Mistake(
     "runs_mix",
     "Runs that work one at a time went wrong when they shared an agent.",
@@ -23,7 +18,7 @@ SETTING_IGNORED = Mistake(
 FORCED_TOOL = Mistake(
     "forced_tool_call",
     "The request forces a tool call.",
-    "Current Claude models refuse that. Leave `tool_choice` out: the system prompt asks for "
+    "The newest Claude models refuse that. Leave `tool_choice` out: the system prompt asks for "
     "`final_answer`, and your reducer copes with plain text.",
 )
 LOG_NOT_SENT = Mistake(
@@ -70,11 +65,6 @@ WRONG_ENDING = Mistake(
     "The status or the result does not say how the run stands.",
     'Callers act on these. They are "complete" and the answer once there is one, even on the last '
     "step allowed. With any other status the result is `None`.",
-)
-NO_CAP = Mistake(
-    "no_cap",
-    "The run went on for longer than `max_steps` allows.",
-    "A model can ask for tools for ever, and each step costs more than the last.",
 )
 STOPPED_EARLY = Mistake(
     "stopped_early",

@@ -1,24 +1,18 @@
 """Items and logs for this lesson's checks, and the comparisons that they share."""
 
-import copy
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 from random import Random
 from typing import Any
 
 from graders.kit import Mistake, Trial, brief
+from graders.kit.messages import thinking
 
 Item = dict[str, Any]
 Log = list[Item]
 State = tuple[Log, str, str | None]
 
-INPUT_CHANGED = Mistake(
-    "input_changed",
-    "Your code changed a value that it was given.",
-    "The caller may keep that value, to retry from it or to share it with another run. `append`, "
-    "`extend` and `+=` change a list in place, and `pop` changes a dict. Build a new one instead.",
-)
 WRONG_SHAPE = Mistake(
     "wrong_shape",
     "The result is not a tuple of a context, a status and a result.",
@@ -34,9 +28,8 @@ def said(text: str) -> Item:
     return {"role": "assistant", "content": text}
 
 
-def thought(rng: Random) -> Item:
-    block = {"type": "thinking", "thinking": "", "signature": f"sig{rng.getrandbits(32):08x}"}
-    return {"type": "reasoning", "block": block}
+def thought(rng: Random, *, redacted: bool = False) -> Item:
+    return {"type": "reasoning", "block": thinking(rng, redacted=redacted)}
 
 
 def raw_call(rng: Random, name: str, arguments: str) -> Item:
@@ -66,18 +59,13 @@ def a_sum(rng: Random) -> Item:
     return called(rng, name, a=rng.randint(2, 999), b=rng.randint(2, 999))
 
 
+def again(rng: Random, call: Item) -> Item:
+    """The same call, made a second time."""
+    return raw_call(rng, call["name"], call["arguments"])
+
+
 def calls_in(items: Log) -> Log:
     return [item for item in items if item.get("type") == "function_call"]
-
-
-def call_untouched(t: Trial, answer: Callable[..., Any], *args: Any) -> Any:
-    """Call the student's code on copies, which must come through unchanged."""
-    given = copy.deepcopy(args)
-    returned = t.call(answer, *given)
-    for before, after in zip(args, given, strict=True):
-        if before != after:
-            t.fail(INPUT_CHANGED, f"still {brief(before)}", f"now {brief(after)}")
-    return returned
 
 
 def as_state(t: Trial, returned: Any) -> State:

@@ -7,23 +7,14 @@ from typing import Any
 from fake_model.shapes import Block
 from graders.drills.reducer_agent.world.logs import Item, Log, output
 from graders.kit import Mistake, Trial, brief
+from graders.kit.messages import plain
+from graders.kit.mistakes import NOT_MESSAGES, THINKING_LOST, WRONG_ERROR_FLAG
 
-NOT_MESSAGES = Mistake(
-    "not_messages",
-    "The result is not a list of turns, each with a `role` and some `content`.",
-    "The API takes turns that hold blocks. It refuses a log item, and any other key in a turn.",
-)
 TURN_SPLIT = Mistake(
     "parallel_calls_split",
     "Neighbouring blocks with the same role were put in separate turns.",
     "The model wrote its reply as one turn, and expects all its results in the next. Shown split "
     "turns, it learns to stop making calls side by side, and every job takes more steps.",
-)
-THINKING_LOST = Mistake(
-    "thinking_lost",
-    "A thinking block is missing or changed.",
-    "Its text may be empty, but its signature holds the model's reasoning. Drop it and the model "
-    "loses its train of thought, with no error to tell you. Change it and the API refuses.",
 )
 CALL_LEFT_OPEN = Mistake(
     "call_left_open",
@@ -37,12 +28,6 @@ WRONG_INPUT = Mistake(
     "The log holds a JSON string, and the API wants an object. `arguments_of` decodes it, and "
     "copes with arguments that a model has garbled.",
 )
-WRONG_FLAG = Mistake(
-    "wrong_error_flag",
-    "`is_error` does not say whether the call failed.",
-    "The flag tells the model that this is not a result to build on. `has_failed` reads it from "
-    'the output; the word "error" inside a result is not a failure.',
-)
 WRONG_BLOCK = Mistake(
     "wrong_block",
     "An item did not become the block that the table gives, in the right role and place.",
@@ -54,7 +39,7 @@ MESSAGE_MISTAKES = (
     THINKING_LOST,
     CALL_LEFT_OPEN,
     WRONG_INPUT,
-    WRONG_FLAG,
+    WRONG_ERROR_FLAG,
     WRONG_BLOCK,
 )
 
@@ -64,10 +49,15 @@ _STAND_IN = "(a stand-in output)"
 
 def judge_messages(t: Trial, messages: Any, log: Log, instead: Mistake | None = None) -> None:
     """With `instead`, every fault is reported as that mistake."""
-    if not isinstance(messages, list) or not all(map(_is_turn, messages)):
-        t.fail(instead or NOT_MESSAGES, "a list of turns", brief(messages))
+    for message in t.messages(messages, instead or NOT_MESSAGES):
+        if message.keys() != {"role", "content"} or not message["content"]:
+            t.fail(
+                instead or NOT_MESSAGES,
+                "a `role` and some `content`, and no other key",
+                brief(message),
+            )
     t.show(messages)
-    found = [(at, (turn["role"], b)) for at, turn in enumerate(messages) for b in _blocks(turn)]
+    found = [(at, (m["role"], b)) for at, m in enumerate(plain(messages)) for b in m["content"]]
     for wanted, (at, got) in _paired(_expected_blocks(log), found):
         if mistake := _fault(wanted, got):
             t.fail(instead or mistake, _in_words(wanted), _in_words(got), turn=at)
@@ -79,18 +69,6 @@ def judge_messages(t: Trial, messages: Any, log: Log, instead: Mistake | None = 
 
 def _paired(wanted: list[_Placed], found: list[tuple[int, _Placed]]) -> list[tuple[Any, Any]]:
     return [(each, other or (None, None)) for each, other in zip_longest(wanted, found)]
-
-
-def _is_turn(turn: Any) -> bool:
-    match turn:
-        case {"role": str(), "content": str() | list() as content, **others}:
-            return not others and bool(content) and all(isinstance(b, dict) for b in _blocks(turn))
-    return False
-
-
-def _blocks(turn: dict[str, Any]) -> list[Block]:
-    content = turn["content"]
-    return [{"type": "text", "text": content}] if isinstance(content, str) else content
 
 
 def _expected_blocks(log: Log) -> list[_Placed]:
@@ -126,18 +104,17 @@ def _fault(wanted: _Placed | None, got: _Placed | None) -> Mistake | None:
     if not wanted:
         return WRONG_BLOCK
     role, block = got or ("", {})
-    if block.get("type") == "tool_result":
-        block = {"is_error": False, **block}
-    differing = {key for key in wanted[1] | block if block.get(key, ...) != wanted[1].get(key, ...)}
+    due = plain(wanted[1])
+    differing = {key for key in due | block if block.get(key, ...) != due.get(key, ...)}
     if wanted[1].get("content") == _STAND_IN:
         if "tool_use_id" in differing:
             return CALL_LEFT_OPEN
-        differing -= {"content"} if isinstance(block.get("content"), str) else set()
+        differing -= {"content"}
     if not differing:
         return None if role == wanted[0] else WRONG_BLOCK
     if "thinking" in wanted[1]["type"]:
         return THINKING_LOST
-    by_key = {"input": WRONG_INPUT, "is_error": WRONG_FLAG}
+    by_key = {"input": WRONG_INPUT, "is_error": WRONG_ERROR_FLAG}
     return by_key.get(differing.pop(), WRONG_BLOCK) if len(differing) == 1 else WRONG_BLOCK
 
 

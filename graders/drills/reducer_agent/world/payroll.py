@@ -10,6 +10,7 @@ from graders.drills.reducer_agent.world import agent_mistakes as mistakes
 from graders.drills.reducer_agent.world.logs import Item, Log, calls_in, output
 from graders.drills.reducer_agent.world.story import TOOLS, Story, true_output
 from graders.kit import Trial, count
+from graders.kit.mistakes import NO_CAP
 
 Payment = tuple[str, int]
 
@@ -56,7 +57,7 @@ class Payroll:
     def __init__(self, t: Trial, story: Story, kill_at: int | None = None) -> None:
         self._t, self.story, self._kill_at = t, story, kill_at
         self._dead, self._saved = False, json.dumps([story.question])
-        self._used_keys: set[str] = set()
+        self.keys: set[str] = set()
         self.moments: list[str] = []
         self.requested: list[Payment] = []
         self.paid: list[Payment] = []
@@ -96,7 +97,7 @@ class Payroll:
         self.asks, self.actions = self.asks + 1, self.actions + 1
         t.show(context)
         if self.asks > self._max_steps:
-            t.fail(mistakes.NO_CAP, f"at most {count(self._max_steps, 'request')}", "one more")
+            t.fail(NO_CAP, f"at most {count(self._max_steps, 'request')}", "one more")
         if any(call["name"] == "final_answer" for call in calls_in(context)):
             t.fail(mistakes.RAN_AFTER_END, "no more requests", "a call of _call_llm")
         answered = {item["call_id"] for item in context if "output" in item}
@@ -122,9 +123,9 @@ class Payroll:
         self.requested.append((to, amount))
         if to == CLOSED_ACCOUNT:
             raise ValueError("That account is closed.")
-        if idempotency_key not in self._used_keys:
+        if idempotency_key not in self.keys:
             self.paid.append((to, amount))
         if idempotency_key is not None:
-            self._used_keys.add(idempotency_key)
+            self.keys.add(idempotency_key)
         self._reach("after the bank paid, and before that was saved")
         return _receipt(to, amount)

@@ -11,24 +11,18 @@ from graders.drills.reducer_agent.world.logs import (
     Log,
     State,
     as_state,
-    call_untouched,
     calls_in,
     expect_log,
     gist,
 )
 from graders.drills.reducer_agent.world.story import TOOLS, Story
-from graders.kit import Trial, brief, count
+from graders.kit import Trial, count
+from graders.kit.mistakes import NO_CAP, REPEAT_MERGED, STATE_ON_SELF
 
 
 def call_stateless(t: Trial, agent: Any, method: Callable[..., Any], context: Log) -> Any:
     """Call a method that must change neither its argument nor the agent."""
-    before = {name: repr(value) for name, value in vars(agent).items()}
-    returned = call_untouched(t, method, context)
-    for name, value in vars(agent).items():
-        if before.get(name) != repr(value):
-            expected = f"`self.{name}` as it was" if name in before else f"no `self.{name}`"
-            t.fail(mistakes.STATE_ON_SELF, expected, f"self.{name} = {brief(value)}")
-    return returned
+    return t.call_stateless(agent, STATE_ON_SELF, method, context)
 
 
 def _expect_state(t: Trial, returned: Any, expected: State) -> Log:
@@ -91,7 +85,10 @@ class Puppet:
         answered = {item["call_id"] for item in log[start:] if "output" in item}
         due = sum(call["call_id"] in answered and call["name"] in TOOLS for call in calls_in(log))
         if self._tool_runs != due:
-            mistake = mistakes.TOOL_RAN_TWICE if self._tool_runs > due else mistakes.SETTING_IGNORED
+            beside_answer = any(call["name"] in TOOLS for call in calls_in(self._story.replies[-1]))
+            extra = mistakes.RAN_AFTER_END if beside_answer else mistakes.TOOL_RAN_TWICE
+            short = REPEAT_MERGED if self._tool_runs else mistakes.SETTING_IGNORED
+            mistake = extra if self._tool_runs > due else short
             expected = f"{count(due, 'run')} of the functions in self.tools"
             self._t.fail(mistake, expected, str(self._tool_runs))
 
@@ -108,9 +105,7 @@ class Puppet:
         expect_log(t, context, wanted, mistakes.WRONG_LOG)
         if self._asks > self._most_asks:
             mistake = (
-                mistakes.NO_CAP
-                if self._steps > 1 and self._steps >= self._asks
-                else mistakes.STEP_TOO_LONG
+                NO_CAP if self._steps > 1 and self._steps >= self._asks else mistakes.STEP_TOO_LONG
             )
             t.fail(mistake, f"{count(self._most_asks, 'call')} of _call_llm", "one more")
         return copy.deepcopy(story.replies[at])

@@ -41,7 +41,7 @@ def make_turn(rng: Random, tool_rounds: int = 0, *, thinks: bool = False) -> lis
     """A question, some rounds of calls and results, and an answer."""
 
     def reply(block: Block) -> Message:
-        thoughts = [thinking(rng, redacted=rng.random() < 0.3)] if thinks else []
+        thoughts = [thinking(rng)] if thinks else []
         return assistant(*thoughts, block)
 
     messages = [user(f"What about {marked(rng)}?")]

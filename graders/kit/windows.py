@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 
 @contextmanager
 def windows_encoding(answer: Any, folder: Path) -> Iterator[None]:
     """Inside the block, `answer` reads text under `folder` as cp1252 unless it says otherwise."""
+    from unittest.mock import patch  # it loads asyncio, which most checks do not need
+
     namespace = getattr(inspect.unwrap(answer), "__globals__", {})
     own_open = namespace.get("open", open)  # IPython puts its own in a notebook's namespace
     with (

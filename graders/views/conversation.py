@@ -12,7 +12,7 @@ _ID_LOOK = "float:right;font-size:11px;opacity:0.65;padding:3px 0 0 8px"
 
 
 def conversation_text(transcript: Transcript) -> str:
-    return "\n".join(line for turn in transcript for line in _turn_lines(turn)) or "(no turns)"
+    return "\n".join(line for turn in transcript for line in _turn_lines(turn)) or "(no messages)"
 
 
 def _turn_lines(turn: Turn | str) -> Iterator[str]:
@@ -29,7 +29,7 @@ def _turn_lines(turn: Turn | str) -> Iterator[str]:
 
 def conversation_html(transcript: Transcript) -> m.Html:
     if not transcript:
-        return m.div(m.quiet("(no turns)"))
+        return m.div(m.quiet("(no messages)"))
     return m.frame(*map(_turn_html, transcript))
 
 

@@ -15,7 +15,7 @@ from graders.views.transcript import Limits, read_transcript
 from graders.views.values import abridged, as_text
 
 _LIMITS = Limits(turns=12, blocks=12, characters=1000)
-_HEADINGS = ("Round", "Turns sent", "Tokens in", "Tokens out", "Tokens so far", "Ended with")
+_HEADINGS = ("Round", "Messages sent", "Tokens in", "Tokens out", "Tokens so far", "Ended with")
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def round_html(rounds: list[Round], index: int) -> m.Html:
     return m.page(
         "round",
         m.paragraph(m.strong(f"Round {shown.number}: {shown.tokens_so_far:,} tokens so far")),
-        _heading("Sent", f"{count(len(sent), 'turn')}, {shown.tokens_in:,} tokens"),
+        _heading("Sent", f"{count(len(sent), 'message')}, {shown.tokens_in:,} tokens"),
         m.div(m.badge("system"), m.verbatim(as_text(system, 600))) if system else "",
         conversation_html(turns[:-1]),
         _heading("Came back", f"{shown.tokens_out:,} tokens"),

@@ -68,7 +68,7 @@ def read_transcript(
     following = 0
     for index in [*_indexes_shown(len(items), wrong_turn, limits.turns), len(items)]:
         if index > following:
-            transcript.append(_left_out(index - following, "turn"))
+            transcript.append(_left_out(index - following, "message"))
         following = index + 1
         if index < len(items):
             item = items[index]

@@ -9,7 +9,7 @@ drill = Drill(
     hints=[
         "You have written the two hard parts: one finds the calls, and one builds a result.",
         'For each call, `fake_tool(call["name"], call["input"])` gives the output to wrap.',
-        "Collect the result blocks in a list. After the loop, put that list in one turn.",
+        "Collect the result blocks in a list. After the loop, put that list in one message.",
     ],
 )
 drill.recognises(*RESULT_MISTAKES)

@@ -4,7 +4,7 @@ from graders.kit import Drill
 drill = Drill(
     "fixed_loop",
     hints=[
-        "Run the check and read the marked turn. It shows one fault at a time.",
+        "Run the check and read the marked message. It shows one fault at a time.",
         "Ask three questions. Does every line have an effect? Does the model get back all that it "
         "wrote? What is `max_iterations` used for?",
         "`+` makes a new list and changes neither of the old ones. A thinking block has no "

@@ -25,7 +25,7 @@ RUNS_CUT_OFF_CALL = drill.mistake(
 NO_CALL = drill.mistake(
     "tool_use_without_call",
     "`tool_use` was trusted although the reply holds no call.",
-    "A proxy can drop blocks. With no calls to answer, the loop would send an empty user turn, "
+    "A proxy can drop blocks. With no calls to answer, the loop would send an empty user message, "
     "which the API refuses.",
 )
 UNKNOWN_REASON = drill.mistake(

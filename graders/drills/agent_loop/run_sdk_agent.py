@@ -22,8 +22,8 @@ DICT_ACCESS = drill.mistake(
 TOOLS_MISSING = drill.mistake(
     "tools_missing",
     "A request did not carry the tools that your function was given.",
-    "The model does not remember tools any more than it remembers turns. Without `tools=` there is "
-    "no error: it just answers without them.",
+    "The model does not remember tools any more than it remembers messages. Without `tools=` there "
+    "is no error: it just answers without them.",
 )
 CLIENT_UNUSED = drill.mistake(
     "client_unused",

@@ -62,7 +62,8 @@ SETTINGS_LOST = drill.mistake(
 NOT_A_STRING = drill.mistake(
     "content_not_a_string",
     "The message that you gave `Agent._call_llm` does not have a string as its content.",
-    "That method takes items of the log, not Anthropic's turns, and makes the text block itself.",
+    "That method takes items of the log, not Anthropic's messages, and makes the text block "
+    "itself.",
 )
 NO_ITEMS = drill.mistake(
     "items_not_returned",

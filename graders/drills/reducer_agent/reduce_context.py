@@ -70,7 +70,7 @@ TEXT_MISSED = drill.mistake(
     "plain_text_missed",
     "A reply with text and no call did not complete the run with all of that text.",
     "You cannot force the model to call `final_answer`. If plain text does not end the run, the "
-    "next request ends on the model's own turn, and the API refuses it.",
+    "next request ends on the model's own message, and the API refuses it.",
 )
 
 

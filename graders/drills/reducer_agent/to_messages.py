@@ -26,11 +26,11 @@ drill = Drill(
     "to_messages",
     hints=[
         "There are two jobs for each item: work out its role and its block, then put the block in "
-        "a turn.",
+        "a message.",
         'One `case` for each row of the table. `case {"role": role, "content": text}:` fits both '
         "kinds of text, and gives you the two values.",
-        "If the last turn so far has the same role, add the block to its content. Otherwise start "
-        "a new turn.",
+        "If the last message so far has the same role, add the block to its content. Otherwise "
+        "start a new message.",
     ],
 )
 drill.recognises(INPUT_CHANGED, *MESSAGE_MISTAKES)

@@ -14,13 +14,13 @@ from graders.kit.mistakes import THINKING_LOST
 
 WRONG_OPENING = Mistake(
     "wrong_opening",
-    "The first request is not one user turn holding the question.",
-    "`messages` is a list of turns, even when there is only one, and each turn is a dict with "
-    "`role` and `content`.",
+    "The first request is not one user message holding the question.",
+    "`messages` is a list of messages, even when there is only one, and each message is a dict "
+    "with `role` and `content`.",
 )
 SHARED_HISTORY = Mistake(
     "shared_history",
-    "This run began with turns left over from an earlier run.",
+    "This run began with messages left over from an earlier run.",
     "On a server, that shows one user another's conversation. Make the list inside the function: "
     "a global or a default argument lives on between calls.",
 )
@@ -32,25 +32,25 @@ ASKED_TWICE = Mistake(
 )
 HISTORY_DROPPED = Mistake(
     "history_dropped",
-    "Earlier turns are missing or changed in a later request.",
+    "Earlier messages are missing or changed in a later request.",
     "The model remembers nothing, so what you leave out never happened. Keep one list, and only "
     "ever append to it.",
 )
 TURN_DROPPED = Mistake(
     "assistant_turn_dropped",
-    "The model's own turn is missing from the next request.",
-    "A result answers a call, so the API must see that call in the turn just before. Append the "
-    "assistant turn first, then the results.",
+    "The model's own message is missing from the next request.",
+    "A result answers a call, so the API must see that call in the message just before. Append the "
+    "assistant message first, then the results.",
 )
 TURN_EDITED = Mistake(
     "assistant_turn_edited",
-    "The model's turn was not sent back as it came.",
+    "The model's message was not sent back as it came.",
     "Its content is the reply's whole list of blocks, with none left out. A block that looks empty "
     "still counts: a call to a tool with no arguments has `{}` as its input.",
 )
 WHOLE_REPLY = Mistake(
     "whole_reply_appended",
-    "The whole reply was appended, but a turn has only `role` and `content`.",
+    "The whole reply was appended, but a message has only `role` and `content`.",
     "The reply's other fields, such as `id` and `usage`, are for you. The API refuses them in a "
     "request, so make a new dict with just those two keys.",
 )
@@ -91,7 +91,7 @@ def _judge_opening(t: Trial, sent: Any, question: str) -> None:
         len(turns) > 1 and isinstance(turns[0], dict) and turns[0].get("role") == "user"
     )
     if is_conversation and plain(turns[:1]) != plain(opening):
-        t.fail(SHARED_HISTORY, "1 turn", count(len(turns), "turn"), turn=0)
+        t.fail(SHARED_HISTORY, "1 message", count(len(turns), "message"), turn=0)
     t.fail(WRONG_OPENING, brief(opening), brief(sent), turn=0)
 
 
@@ -115,7 +115,10 @@ def _judge_assistant_turn(t: Trial, turn: Any, reply: Reply, at: int) -> None:
         t.fail(TURN_EDITED, "a dict with `role` and `content`", brief(turn), turn=at)
     if turn.get("role") != "assistant":
         t.fail(
-            TURN_DROPPED, "the assistant turn", f"a turn from {brief(turn.get('role'))}", turn=at
+            TURN_DROPPED,
+            "the assistant message",
+            f"a message from {brief(turn.get('role'))}",
+            turn=at,
         )
     if "stop_reason" in turn:
         t.fail(WHOLE_REPLY, "the keys role, content", ", ".join(turn), turn=at)

@@ -13,25 +13,25 @@ from graders.kit.mistakes import CALL_UNANSWERED, VALUE_CUT
 
 TOOL_ROLE = Mistake(
     "tool_role",
-    "The results are in a turn whose role is not `user`.",
+    "The results are in a message whose role is not `user`.",
     "This API has no `tool` role, although OpenAI's has. All that your program tells the model, "
-    "tool results included, goes in a `user` turn.",
+    "tool results included, goes in a `user` message.",
 )
 SPLIT_RESULTS = Mistake(
     "turn_per_result",
-    "Each result has a turn of its own.",
-    "Calls that were made together are answered together: one turn, whose content lists all the "
+    "Each result has a message of its own.",
+    "Calls that were made together are answered together: one message, whose content lists all the "
     "results. Splitting them teaches the model to stop making calls side by side.",
 )
 NOT_A_TURN = Mistake(
     "not_a_turn",
-    "The results are not inside a turn.",
-    "Blocks cannot stand in `messages` on their own. A turn is a dict with just two keys, `role` "
-    "and `content`, and the list of results is its content.",
+    "The results are not inside a message.",
+    "Blocks cannot stand in `messages` on their own. A message is a dict with just two keys, "
+    "`role` and `content`, and the list of results is its content.",
 )
 NOT_RESULT_BLOCKS = Mistake(
     "not_result_blocks",
-    "The turn's content is not a list of `tool_result` blocks.",
+    "The message's content is not a list of `tool_result` blocks.",
     "Plain text does not answer a call. The API wants one block for each, with `type`, "
     "`tool_use_id` and `content`, and refuses the request without them.",
 )
@@ -71,11 +71,14 @@ def judge_results(
     ids = [block["id"] for block in calls]
     if not turns:
         t.fail(
-            CALL_UNANSWERED, f"a user turn that answers {brief(ids)}", "no such turn", turn=at - 1
+            CALL_UNANSWERED,
+            f"a user message that answers {brief(ids)}",
+            "no such message",
+            turn=at - 1,
         )
     results = _result_blocks(t, turns[0], at)
     if len(turns) > 1:
-        t.fail(SPLIT_RESULTS, "1 turn", count(len(turns), "turn"), turn=at + 1)
+        t.fail(SPLIT_RESULTS, "1 message", count(len(turns), "message"), turn=at + 1)
     answered = [block.get("tool_use_id") for block in results]
     if sorted(answered, key=str) != sorted(ids):
         t.fail(

@@ -20,8 +20,9 @@ TOOLS_NOT_SENT = Mistake(
 HISTORY_BROKEN = Mistake(
     "history_broken",
     "A request does not hold the conversation so far.",
-    "Start each run from the question alone. Each round then adds two turns: the model's, exactly "
-    "as it came, and one that holds the results. Failed rounds stay in, or the model repeats them.",
+    "Start each run from the question alone. Each round then adds two messages: the model's, "
+    "exactly as it came, and one that holds the results. Failed rounds stay in, or the model "
+    "repeats them.",
 )
 ERROR_SWALLOWED = Mistake(
     "error_swallowed",

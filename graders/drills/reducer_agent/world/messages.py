@@ -12,9 +12,9 @@ from graders.kit.mistakes import NOT_MESSAGES, THINKING_LOST, WRONG_ERROR_FLAG
 
 TURN_SPLIT = Mistake(
     "parallel_calls_split",
-    "Neighbouring blocks with the same role were put in separate turns.",
-    "The model wrote its reply as one turn, and expects all its results in the next. Shown split "
-    "turns, it learns to stop making calls side by side, and every job takes more steps.",
+    "Neighbouring blocks with the same role were put in separate messages.",
+    "The model wrote its reply as one message, and expects all its results in the next. Shown "
+    "split messages, it learns to stop making calls side by side, and every job takes more steps.",
 )
 CALL_LEFT_OPEN = Mistake(
     "call_left_open",
@@ -63,7 +63,7 @@ def judge_messages(t: Trial, messages: Any, log: Log, instead: Mistake | None = 
             t.fail(instead or mistake, _in_words(wanted), _in_words(got), turn=at)
     for at, (before, turn) in enumerate(pairwise(messages), 1):
         if before["role"] == turn["role"]:
-            expected = f"one {turn['role']} turn"
+            expected = f"one {turn['role']} message"
             t.fail(instead or TURN_SPLIT, expected, "two or more in a row", turn=at)
 
 

@@ -20,6 +20,8 @@ from typing import Any
 from fake_model.stacks import is_standard_library, module_of, other_stacks, stack_from
 
 _POLL_SECONDS = 0.02
+_LONGEST_TICK = 0.2
+"""When two looks are further apart, the whole process was paused or kept waiting."""
 _RAISE_EVERY_SECONDS = 0.01
 _IMPORT_GRACE_SECONDS = 60
 
@@ -133,14 +135,15 @@ class Watchdog:
             time.sleep(_RAISE_EVERY_SECONDS)
 
     def _wait_for_trouble(self) -> None:
-        began = wall = time.monotonic()
-        cpu = time.process_time()
+        began = looked = time.monotonic()
+        waited, cpu = 0.0, time.process_time()
         while not self._cause and not self._working.acquire(timeout=_POLL_SECONDS):
             now = time.monotonic()
+            waited, looked = waited + min(now - looked, _LONGEST_TICK), now
             if now - began < _IMPORT_GRACE_SECONDS and _is_importing(self._caller):
-                wall, cpu = now, time.process_time()
+                waited, cpu = 0.0, time.process_time()
             elif (
-                now - wall > self._limit.wall_seconds
+                waited > self._limit.wall_seconds
                 or time.process_time() - cpu > self._limit.cpu_seconds
             ):
                 self._cause = self._cause or OutOfTime()

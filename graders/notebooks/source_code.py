@@ -99,6 +99,22 @@ def definitions(source: str, *, with_calls: bool = True) -> list[str]:
     ]
 
 
+def forgiving_imports(source: str) -> str:
+    """The same code, but an import that fails is passed over."""
+    lines = []
+    for each in statements(source):
+        match each:
+            case ast.Import(modules):
+                lines += [
+                    f"try: import {ast.unparse(m)}\nexcept ImportError: pass" for m in modules
+                ]
+            case ast.ImportFrom(module) if module != "__future__":
+                lines.append(f"try: {ast.unparse(each)}\nexcept ImportError: pass")
+            case _:
+                lines.append(ast.unparse(each))
+    return "\n".join(lines)
+
+
 def makes(source: str, name: str) -> bool:
     """Whether the code makes `name` afresh, where `name = wrap(name)` only changes it."""
     if name not in binds(source):

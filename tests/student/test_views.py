@@ -92,7 +92,7 @@ def test_a_session_shows_its_stop_reasons_and_a_refusal():
 def test_a_long_conversation_is_shortened_and_says_so():
     drawing = draw([user(f"turn {n}.") for n in range(5000)])
     for form in (drawing.text, drawing.html):
-        assert all(each in form for each in ("turn 0.", "turn 4999.", "4,960 turns not shown"))
+        assert all(each in form for each in ("turn 0.", "turn 4999.", "4,960 messages not shown"))
         assert len(form) < 50_000
 
 
@@ -189,4 +189,4 @@ def test_the_first_wrong_turn_is_always_among_those_shown(wrong_turn, shell):
     error._render_traceback_()
     assert f"[{wrong_turn}] user   <-- first wrong turn" in str(error)
     assert shell.html.count("First wrong turn") == 1
-    assert "turns not shown" in shell.html
+    assert "messages not shown" in shell.html

@@ -1,15 +1,11 @@
 """An nbgrader course, as its own `nbgrader_config.py` describes it."""
 
 import copy
-import glob
 import logging
-import os
-import re
 import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
@@ -23,8 +19,8 @@ from sqlalchemy import text
 from sqlalchemy.exc import DatabaseError
 from traitlets.config.loader import Config, PyFileConfigLoader
 
-from graders.notebooks.cells import tidy
 from workbook.classroom.finding import CONFIG_FILE, course_lessons
+from workbook.classroom.handed_in import Work, find_work
 from workbook.classroom.records.safekeeping import (
     escaped,
     file_of,
@@ -34,13 +30,6 @@ from workbook.classroom.records.safekeeping import (
 )
 from workbook.classroom.settings import Workbook
 from workbook.errors import WorkbookError
-from workbook.submissions.rebuilding import Note
-
-
-@dataclass(frozen=True)
-class Work:
-    folder: Path
-    notes: list[Note] = field(default_factory=list)
 
 
 class Course:
@@ -102,15 +91,9 @@ class Course:
 
     def work(self, lesson: str) -> dict[str, Work]:
         """What is handed in now, by student."""
-        marker = "\0"
-        before, _, after = str(self.submitted(marker, lesson)).partition(marker)
-        pattern = re.compile(f"{re.escape(before)}(.*){re.escape(after)}", re.S)
-        folders = sorted(glob.glob(f"{glob.escape(before)}*{glob.escape(after)}"))
-        return {
-            tidy(match[1]): Work(Path(folder))
-            for folder in folders
-            if (match := pattern.fullmatch(folder)) and os.path.lexists(folder)
-        }
+        master = self.root / self.directory.source_directory / lesson / f"{lesson}.ipynb"
+        others = [name for name in self.lessons() if name not in lesson]
+        return find_work(lambda student: self.submitted(student, lesson), master, others)
 
     def selects(self, student: str) -> bool:
         """Whether nbgrader's `--student` and `student_id_exclude` let a command act on them."""

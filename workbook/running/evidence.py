@@ -6,8 +6,9 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
+from IPython.core.getipython import get_ipython
+
 import graders
-from graders.engine import judging
 from graders.engine.crashes import RUNAWAYS
 from graders.engine.registry import find_drill
 from graders.engine.verdict import Verdict
@@ -15,14 +16,56 @@ from graders.engine.watchdog import TooManyCalls
 from graders.notebooks.catalog import exercises
 from graders.student import checking, sitting
 from graders.views.text import verdict_text
+from workbook.running import tampering
 from workbook.running.slow_imports import without_iri_grammar
 
-_GENUINE = {module: dict(vars(module)) for module in (graders, checking, judging, sitting)}
 _RAN_AWAY = {mistake.name for kind, mistake in RUNAWAYS.items() if kind is not TooManyCalls}
 
-_heard: list[Verdict] = []
-_loans: list[set[str]] = []
-_watching = contextlib.ExitStack()
+
+class Witness:
+    """Made once the lesson's modules are loaded, and before any of the student's code runs."""
+
+    def __init__(self, drill_ids: Sequence[str]) -> None:
+        drills = [find_drill(each) for each in drill_ids if each in exercises()]
+        self._seal = tampering.Seal([drill.scenarios for drill in drills])
+        self._heard: list[Verdict] = []
+        self._loans: set[str] = set()
+        self._tricks: set[str] = set()
+        self._watching = contextlib.ExitStack()
+
+    def watch_files(self) -> None:
+        reads_answers, tricks = tampering.reads_answers, self._tricks
+
+        def audit(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in tampering.AUDITED and reads_answers(event, arguments):
+                tricks.add(tampering.READ_ANSWERS)
+
+        sys.addaudithook(audit)
+
+    def begin(self, plain_test: bool) -> None:
+        """Before a cell. A `plain_test` is one that does not go through `check`."""
+        shell: Any = get_ipython()
+        tampering.remove_hooks(shell)
+        if plain_test:
+            shell.ast_transformers.append(tampering.OrdinaryValuesOnly())
+        self._heard.clear()
+        self._tricks.clear()
+        sitting.current().listeners[:] = [self._hear]
+        self._watching.close()
+        self._loans = self._watching.enter_context(sitting.current().loans.watch(None))
+
+    def end(self) -> dict[str, Any]:
+        """After a cell: its verdicts, the reference answers that ran, and any tricks."""
+        if self._seal.mend():
+            self._tricks.add(tampering.CHANGED_CHECKER)
+        verdicts = [_told(verdict) for verdict in self._heard]
+        return {"verdicts": verdicts, "loans": sorted(self._loans), "tricks": sorted(self._tricks)}
+
+    def _hear(self, verdict: Verdict) -> None:
+        if sys._getframe(1).f_globals is vars(checking):
+            self._heard.append(verdict)
+        else:
+            self._tricks.add("forged a verdict")
 
 
 def preload(modules: Sequence[str], drill_ids: Sequence[str]) -> None:
@@ -32,22 +75,8 @@ def preload(modules: Sequence[str], drill_ids: Sequence[str]) -> None:
         for module in [*modules, *(module for drill in drills for module in drill.imports)]:
             with contextlib.suppress(Exception):  # it is optional, or one of the lesson's files
                 importlib.import_module(module)
-
-
-def begin() -> None:
-    """Before a cell: put back the real `check`, whatever became of it, and listen."""
-    for module, contents in _GENUINE.items():
-        sys.modules[module.__name__] = module
-        vars(module).update(contents)
-    _heard.clear()
-    sitting.current().listeners[:] = [_heard.append]
-    _watching.close()
-    _loans[:] = [_watching.enter_context(sitting.current().loans.watch(None))]
-
-
-def end() -> dict[str, Any]:
-    """After a cell: its verdicts, and the drills whose reference answers ran in it."""
-    return {"verdicts": [_told(verdict) for verdict in _heard], "loans": sorted(_loans[0])}
+    for name in graders.__all__:  # they load on first use, and are sealed only once loaded
+        getattr(graders, name)
 
 
 def _told(verdict: Verdict) -> dict[str, Any]:

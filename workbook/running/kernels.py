@@ -4,7 +4,6 @@ import contextlib
 import json
 import queue
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,16 +15,17 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
 from workbook.errors import WorkbookError
-from workbook.running.limits import POLL_SECONDS, Limits, Stopped, family, kill_all
-from workbook.running.scratch import environment, write_files
-from workbook.running.sessions import DIED, START_SECONDS, Preload, Runner, Session
-from workbook.submissions.folders import Files
+from workbook.running.limits import POLL_SECONDS, Died, Limits, family, kill_all
+from workbook.running.scratch import environment, temporary_folder
+from workbook.running.sessions import START_SECONDS, Order, Preload, Runner, Session
+from workbook.submissions.folders import Files, write_files
 
 _REPLY_SECONDS = 10
 _EVIDENCE = "__import__('workbook.running.evidence').running.evidence"
+_WITNESS = "__import__('IPython').get_ipython().meta.witness"
 _REPORT = "application/x-workbook-evidence+json"
 _SEND_REPORT = (
-    f"__import__('IPython').get_ipython().display_pub.publish({{'{_REPORT}': {_EVIDENCE}.end()}})"
+    f"__import__('IPython').get_ipython().display_pub.publish({{'{_REPORT}': {_WITNESS}.end()}})"
 )
 
 
@@ -36,9 +36,11 @@ class KernelSession(Session):
         self._pid = pid
         self._cell = ""
 
-    def send(self, source: str) -> None:
-        self._client.execute(f"{_EVIDENCE}.begin()", silent=True, stop_on_error=False)
-        self._cell = self._client.execute(source, allow_stdin=False, stop_on_error=False)
+    def send(self, order: Order) -> None:
+        self._client.execute(
+            f"{_WITNESS}.begin({order.plain_test})", silent=True, stop_on_error=False
+        )
+        self._cell = self._client.execute(order.source, allow_stdin=False, stop_on_error=False)
         self._client.execute(_SEND_REPORT, silent=True, stop_on_error=False)
 
     def receive(self) -> list[dict[str, Any]]:
@@ -46,7 +48,7 @@ class KernelSession(Session):
             message = self._client.get_iopub_msg(timeout=POLL_SECONDS)
         except queue.Empty:
             if not _is_alive(self._pid):
-                raise Stopped(DIED) from None
+                raise Died from None
             return []
         content = message["content"]
         self.output_bytes += len(json.dumps(content, default=repr))
@@ -62,13 +64,12 @@ class KernelSession(Session):
 class KernelRunner(Runner):
     def __init__(self, preload: Preload, limits: Limits) -> None:
         super().__init__(preload, limits)
-        self._pid: int | None = None
-        self._closed = False
+        self._pids: set[int] = set()
 
     @contextlib.contextmanager
     def session(self, files: Files) -> Iterator[Session]:
-        with tempfile.TemporaryDirectory(prefix="workbook-", ignore_cleanup_errors=True) as name:
-            home, folder = Path(name), Path(name, "lesson")
+        with temporary_folder() as home:
+            folder = home / "lesson"
             folder.mkdir()
             with self._kernel(home, folder) as (client, pid):
                 self._prepare(client, pid, folder)
@@ -76,14 +77,13 @@ class KernelRunner(Runner):
                 yield KernelSession(self.limits, client, pid)
 
     def close(self) -> None:
-        self._closed = True
-        if pid := self._pid:
+        super().close()
+        for pid in self._pids.copy():
             kill_all(family(pid))
 
     @contextlib.contextmanager
     def _kernel(self, home: Path, folder: Path) -> Iterator[tuple[BlockingKernelClient, int]]:
-        if self._closed:
-            raise WorkbookError("Grading was stopped.")
+        self.refuse_if_closed()
         manager = KernelManager(  # with no folders to search, "python3" is this very Python
             kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
             connection_file=str(home / "kernel.json"),
@@ -95,13 +95,15 @@ class KernelRunner(Runner):
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
-        self._pid = pid = int(getattr(manager.provisioner, "pid"))  # noqa: B009
+        pid = int(getattr(manager.provisioner, "pid"))  # noqa: B009
+        self._pids.add(pid)
         client = manager.blocking_client()
         client.start_channels(hb=False, stdin=False)
         try:
+            self.refuse_if_closed()
             yield client, pid
         finally:
-            self._pid = None
+            self._pids.remove(pid)
             kill_all(family(pid))
             client.stop_channels()
             manager.shutdown_kernel(now=True)
@@ -109,6 +111,8 @@ class KernelRunner(Runner):
     def _prepare(self, client: BlockingKernelClient, pid: int, folder: Path) -> None:
         code = (
             f"{_EVIDENCE}.preload({self.preload.modules!r}, {self.preload.drills!r})\n"
+            f"{_WITNESS} = {_EVIDENCE}.Witness({self.preload.drills!r})\n"
+            f"{_WITNESS}.watch_files()\n"
             f"__import__('sys').path.append({str(folder)!r})"
         )
         try:

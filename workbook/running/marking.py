@@ -1,18 +1,23 @@
 """Runs what was handed in and marks it. A point needs evidence that its test ran and passed."""
 
 import math
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from graders.notebooks.cells import Notebook
 from graders.notebooks.source_code import checks_called
 from workbook.running.notebook_run import NotebookRun
 from workbook.running.results import CellResult
 from workbook.running.sessions import Runner
-from workbook.submissions.folders import Files, Handin, with_lesson_files
+from workbook.submissions.folders import Files, Handin, replaced_files, with_lesson_files
 from workbook.submissions.master import Master, Slot
 from workbook.submissions.rebuilding import Note, Piece, rebuild
 
 _PASSED, _WRONG = "passed", "wrong"
+_WRAPPED_NUMBER = re.compile(r"[\w.]+\('?([\d.e+-]+)'?(?:, (\d+)|, dtype=[\w.]+)?\)")
+"""Such as `np.float64(0.0)`, `Decimal('1.5')` or `Fraction(1, 2)`."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,10 @@ class Mark:
 
 @dataclass(frozen=True)
 class Marked:
-    """`marks` go by nbgrader's grade ids, and `results` by the place of the piece."""
+    """`marks` go by nbgrader's grade ids, and `results` by the place of the piece.
+
+    With `retry`, a busy machine may have cost marks, so the work must be run again.
+    """
 
     pieces: list[Piece]
     marks: dict[str, Mark]
@@ -39,13 +47,27 @@ class Marked:
     files: Files
     results: dict[int, CellResult] = field(default_factory=dict)
     could_not_grade: bool = False
+    retry: bool = False
+
+
+def read_work(
+    opener: Callable[[Master, Path], Handin], master: Master, path: Path, runner: Runner
+) -> Handin:
+    """Open work under the runner's limits. It comes back with copies of the master's slots."""
+    handin = runner.read(opener, master, path)
+    slots = iter(master.slots)
+    pieces = [replace(p, slot=next(slots)) if p.slot else p for p in handin.rebuilt.pieces]
+    return replace(handin, rebuilt=replace(handin.rebuilt, pieces=pieces))
 
 
 def mark(master: Master, lesson_files: Files, handin: Handin, runner: Runner) -> Marked:
     pieces, attempted = handin.rebuilt.pieces, handin.rebuilt.attempted
     files = with_lesson_files(handin.files, lesson_files)
-    run = NotebookRun(master, pieces)
-    run.run(runner, files)
+    for _ in range(2):
+        run = NotebookRun(master, pieces, handin.steps)
+        run.run(runner, files)
+        if not run.may_be_chance:
+            break
     marks = {}
     for index, slot in enumerate(piece.slot for piece in pieces):
         if slot is None or slot.points is None:
@@ -58,7 +80,8 @@ def mark(master: Master, lesson_files: Files, handin: Handin, runner: Runner) ->
             marks[slot.id] = Mark(None, "to_mark")
         else:
             marks[slot.id] = Mark(0, "not_attempted")
-    return Marked(pieces, marks, handin.rebuilt.notes + run.notes, files, run.results)
+    notes = [*handin.rebuilt.notes, *replaced_files(handin.files, files), *run.notes]
+    return Marked(pieces, marks, notes, files, run.results, retry=run.was_held_up)
 
 
 def ungraded(master: Master, files: Files, cause: str) -> Marked:
@@ -88,7 +111,7 @@ def _test_mark(test: Slot, answer: Slot | None, result: CellResult, *, is_blank:
         if is_blank and last.status == _WRONG:  # a repair drill's starter, as it was given
             return Mark(0, "not_attempted", feedback=last.feedback)
         return Mark(0, last.status, last.mistake, last.what, last.feedback)
-    errors = [f"{o['ename']}: {o['evalue']}" for o in result.outputs if o["output_type"] == "error"]
+    errors = [f"{o['ename']}: {o['evalue']}" for o in result.errors]
     feedback = errors[-1] if errors else "The check did not run."
     return Mark(0, "not_attempted" if is_blank else _WRONG, feedback=feedback)
 
@@ -102,8 +125,9 @@ def _every_check_passed(test: Slot, result: CellResult) -> bool:
 def _points(test: Slot, value: str) -> float:
     """As in nbgrader, a test cell that ends with a number gives that many of its points."""
     most = test.points or 0
+    wrapped = _WRAPPED_NUMBER.fullmatch(value)
     try:
-        given = float(value)
-    except ValueError:
+        given = float(wrapped[1]) / float(wrapped[2] or 1) if wrapped else float(value)
+    except (ValueError, ZeroDivisionError):
         return most
     return most if given < 0 or math.isnan(given) else min(given, most)

@@ -4,19 +4,19 @@ When a cell has to be stopped, its process is lost. A new one repeats the work s
 the definitions of that cell, and goes on from there.
 """
 
-import time
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from graders.notebooks.catalog import exercises
 from graders.notebooks.reading import Ungradable
-from graders.notebooks.source_code import definitions
+from graders.notebooks.source_code import checks_called, definitions, forgiving_imports
 from workbook.running.results import CellResult
 from workbook.running.sessions import Runner, Session
 from workbook.submissions.folders import Files
 from workbook.submissions.master import Master
 from workbook.submissions.rebuilding import Note, Piece
-from workbook.submissions.run_order import Step, run_order
+from workbook.submissions.run_order import Step
 
 _STOPS_BEFORE_CAUTION = 3
 """After so many, the cells that are neither answers nor tests run only their definitions."""
@@ -36,26 +36,29 @@ class NotebookRun:
 
     master: Master
     pieces: list[Piece]
+    steps: list[Step]
     results: dict[int, CellResult] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
+    may_be_chance: bool = False
+    """Whether the clock, or a sudden death, stopped anything."""
+    was_held_up: bool = False
+    """Whether that happened while the machine was busy or paused."""
+    _seconds: float = 0
     _stops: dict[Step, int] = field(default_factory=dict)
     _latest: CellResult = field(default_factory=CellResult)
     _looks_after_each: bool = False
 
     def run(self, runner: Runner, files: Files) -> None:
-        steps = run_order(self.pieces)
-        for step in steps:
+        for step in self.steps:
             if step.early:
                 self._note(
                     f"{self._name(step)} stands below a test that needs it, so it ran early."
                 )
         allowed = runner.limits.wall_seconds * _CELL_LIMITS_A_NOTEBOOK
-        deadline = None
         while True:
             with runner.session(files) as session:
-                deadline = deadline or time.monotonic() + allowed
-                for step in steps:
-                    if time.monotonic() > deadline:
+                for step in self.steps:
+                    if self._seconds > allowed:
                         raise Ungradable(f"The notebook did not finish in {allowed:g} seconds.")
                     if not self._take(step, session):
                         break
@@ -64,8 +67,14 @@ class NotebookRun:
 
     def _take(self, step: Step, session: Session) -> bool:
         """Whether the session is still alive after this step."""
+        is_test = self.pieces[step.index].role == "test"
         for source in self._sources(step):
-            result = self._latest = session.run(source, look_after=self._looks_after_each)
+            is_plain = is_test and source == step.source and not checks_called(source)
+            is_plain &= "ANY" not in source  # the instructor's own always-equal object
+            result = self._latest = session.run(
+                source, plain_test=is_plain, look_after=self._looks_after_each
+            )
+            self._observe(step, result)
             if result.crowded and not self._looks_after_each:
                 self._start_again_to_find_the_culprit()
                 return False
@@ -77,6 +86,18 @@ class NotebookRun:
                 return False
         return True
 
+    def _observe(self, step: Step, result: CellResult) -> None:
+        spent = result.spent
+        self._seconds += spent.cpu + spent.clock
+        by_the_clock = any(v.ran_away for v in result.verdicts) and spent.wall > 2 * spent.cpu + 1
+        if result.may_be_chance or by_the_clock:
+            self.may_be_chance = True
+            self.was_held_up |= spent.was_held_up
+        for trick in result.tricks:
+            self._note(f"{self._name(step)} {trick}.", doubt=True)
+        for module in _missing_modules(result):
+            self._note(f"The work imports {module}, which is not installed here.", doubt=True)
+
     def _start_again_to_find_the_culprit(self) -> None:
         """Processes are sampled now and then, so the cell that was running may be innocent."""
         self._looks_after_each = True
@@ -87,6 +108,8 @@ class NotebookRun:
         if piece.role != "test":
             for source in self._tamed(step):
                 yield source
+                if piece.is_own and _missing_modules(self._latest):
+                    yield forgiving_imports(source)
                 if piece.is_own and (reason := _cut_short(self._latest)):
                     self._note(f"{self._name(step)} {reason}; only its definitions were kept.")
                     yield "\n".join(definitions(source, with_calls=False))
@@ -136,8 +159,12 @@ class NotebookRun:
 
 def _cut_short(result: CellResult) -> str:
     """What a cell did that only a grader's process, with nobody at the keyboard, refuses."""
-    errors = [output["ename"] for output in result.outputs if output["output_type"] == "error"]
-    return _REFUSED.get(errors[-1], "") if errors else ""
+    return _REFUSED.get(result.errors[-1]["ename"], "") if result.errors else ""
+
+
+def _missing_modules(result: CellResult) -> list[str]:
+    said = [each["evalue"] for each in result.errors] + [v.feedback for v in result.verdicts]
+    return sorted(set(re.findall(r"No module named '([\w.]{1,80})'", " ".join(said))))[:5]
 
 
 def _ran_away(result: CellResult) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from graders.notebooks.cells import tidy
+from workbook.running.limits import Crowded, Spent, Stopped
 
 Output = dict[str, Any]
 
@@ -34,11 +35,18 @@ class CellResult:
     succeeded: bool = False
     verdicts: list[Heard] = field(default_factory=list)
     loans: list[str] = field(default_factory=list)
+    tricks: list[str] = field(default_factory=list)
     stopped: str = ""
     crowded: bool = False
+    may_be_chance: bool = False
+    spent: Spent = field(default_factory=Spent)
     value: str = ""
     _text_room: int = _KEPT_TEXT
     _rich_room: int = _KEPT_RICH
+
+    @property
+    def errors(self) -> list[Output]:
+        return [output for output in self.outputs if output["output_type"] == "error"]
 
     def add_output(self, output: dict[str, Any]) -> None:
         """Keep an output in a form that nbformat accepts, while there is room."""
@@ -57,7 +65,8 @@ class CellResult:
             self.outputs.append({"output_type": "error", **error})
 
     def finish(self, report: dict[str, Any]) -> None:
-        self.succeeded = report.get("succeeded") is True
+        self.succeeded = report.get("succeeded") is True and not self.errors
+        self.tricks = [_text(each)[:100] for each in _list(report.get("tricks"))[:5]]
         self.loans = [_text(each) for each in _list(report.get("loans"))]
         texts = ("drill_id", "status", "mistake", "what", "feedback")
         self.verdicts = [
@@ -68,8 +77,9 @@ class CellResult:
             if isinstance(each, dict)
         ]
 
-    def stop(self, reason: str) -> None:
-        self.stopped = reason
+    def stop(self, cause: Stopped) -> None:
+        self.stopped = reason = str(cause)
+        self.crowded, self.may_be_chance = isinstance(cause, Crowded), cause.may_be_chance
         self.add_error("CellStopped", reason, [f"This cell {reason}, so it was stopped."])
 
     def _add_text(self, name: str, text: str) -> None:

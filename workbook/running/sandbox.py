@@ -11,7 +11,7 @@ from pathlib import Path
 from graders.notebooks.paths import LESSONS, SOLUTIONS
 from workbook.running.scratch import PACKAGES, environment
 
-SCRATCH, HOME, TEMPORARY = Path("/scratch"), Path("/scratch/home"), Path("/tmp")
+SCRATCH, TEMPORARY = Path("/scratch"), Path("/tmp")
 WRITABLE = (SCRATCH, TEMPORARY, Path("/dev/shm"))
 SCRATCH_BYTES = 256 * 2**20
 
@@ -29,8 +29,12 @@ class Sandbox:
     course: Path
 
     def command(self) -> list[str]:
-        """The start of a command line that runs the rest as process 1 of a new sandbox."""
-        options = ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--as-pid-1"]
+        """The start of a command line that runs the rest as process 1 of a new sandbox.
+
+        Its capabilities hold within the sandbox only, and are for `namespaces.renew`.
+        """
+        options = ["--unshare-all", "--unshare-user", "--uid", "0", "--gid", "0", "--as-pid-1"]
+        options += ["--cap-drop", "ALL", "--cap-add", "CAP_SYS_ADMIN", "--cap-add", "CAP_NET_ADMIN"]
         options += ["--new-session", "--proc", "/proc", "--dev", "/dev"]
         for folder in WRITABLE:
             options += ["--size", str(SCRATCH_BYTES), "--tmpfs", str(folder)]
@@ -54,8 +58,8 @@ class Sandbox:
         if not shutil.which("bwrap"):
             return "bubblewrap (bwrap) is not installed"
         trial = subprocess.run(
-            [*self.command(), sys.executable, "-c", ""],
-            env=environment(HOME, TEMPORARY),
+            [*self.command(), sys.executable, "-S", "-c", ""],
+            env=environment(SCRATCH, TEMPORARY),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=False,

@@ -1,7 +1,8 @@
 """The process that has a lesson's imports loaded, and forks a fresh copy for each notebook.
 
-It never reads a student's code or files: each copy gets those over a socket of its own. In the
-sandbox it is process 1, which no other process there can signal.
+It never reads a student's code or files: each copy gets those over a socket of its own. Between the
+two stands a keeper, which ends the copy when the grader lets go of its leash, a second socket. In
+the sandbox the keeper is process 1 of new namespaces, so that nothing outlives it.
 """
 
 import base64
@@ -11,76 +12,104 @@ import gc
 import json
 import os
 import resource
-import shutil
 import signal
 import socket
 import sys
+import tempfile
 import threading
 import traceback
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from IPython.core.interactiveshell import InteractiveShell
 
 from graders import reference
 from graders.engine.judging import judge
 from graders.engine.registry import find_drill
-from graders.notebooks.catalog import exercises
-from workbook.running import evidence
-from workbook.running.scratch import write_files
+from graders.notebooks.catalog import exercises, find_lesson
+from workbook.running import evidence, namespaces
+from workbook.running.scratch import folder_variables
 from workbook.running.shell import make_shell, outbox
+from workbook.submissions.folders import write_files
 
 assert sys.platform != "win32"  # Windows cannot fork, and never imports this module
 
-READY = b"."
+Settings = dict[str, Any]
 _PR_SET_DUMPABLE = 4
 
 
 def main(control_descriptor: str, settings: str) -> None:
-    errors = sys.stderr
+    _exit_after(_fork_on_request, socket.socket(fileno=int(control_descriptor)), settings)
+
+
+def _exit_after(work: Callable[..., object], *arguments: object) -> NoReturn:
     try:
-        _fork_on_request(socket.socket(fileno=int(control_descriptor)), json.loads(settings))
+        work(*arguments)
     except Exception:
-        traceback.print_exc(file=errors)
-        errors.flush()
-    os._exit(0)
+        traceback.print_exc(file=sys.__stderr__)
+    finally:
+        os._exit(0)
 
 
-def _fork_on_request(control: socket.socket, settings: dict[str, Any]) -> None:
-    sandboxed = settings["sandboxed"] and os.getpid() == 1
-    gc.disable()  # imports make little garbage, and looking for it takes a fifth of their time
+def _fork_on_request(control: socket.socket, settings_text: str) -> None:
+    """Where the system refuses new namespaces, this sandbox serves one notebook only."""
+    settings = json.loads(settings_text)
+    sandboxed = bool(settings["writable"])
+    single_use = sandboxed and not _can_renew(settings)
+    shell, settings["witness"] = _warm_up(
+        settings, rehearse=settings["rehearse"] and not single_use
+    )
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # no child is waited for
+    _set_traceable(False)
+    control.sendall(b"1" if single_use else b"*")
+    while descriptors := socket.recv_fds(control, 1, 2)[1]:
+        if single_use or (namespaces.fork_as_process_1 if sandboxed else os.fork)() == 0:
+            control.close()
+            if single_use:
+                namespaces.give_up_privileges()
+            elif sandboxed:
+                _renew(settings)
+            _exit_after(_keep, shell, settings, *(socket.socket(fileno=d) for d in descriptors))
+        for descriptor in descriptors:
+            os.close(descriptor)
+
+
+def _renew(settings: Settings) -> None:
+    namespaces.renew([Path(folder) for folder in settings["writable"]], settings["file_bytes"])
+
+
+def _can_renew(settings: Settings) -> bool:
+    try:
+        child = namespaces.fork_as_process_1()
+    except OSError:
+        return False
+    if child == 0:
+        with contextlib.suppress(OSError):
+            _renew(settings)
+            os._exit(0)
+        os._exit(1)
+    return os.waitpid(child, 0)[1] == 0
+
+
+def _warm_up(settings: Settings, *, rehearse: bool) -> tuple[InteractiveShell, evidence.Witness]:
     shell = make_shell()
     evidence.preload(settings["modules"], settings["drills"])
-    if settings["rehearse"]:
+    if rehearse:
         _rehearse(shell, settings["drills"])
+    witness = evidence.Witness(settings["drills"])
     gc.freeze()  # a collection in a copy would otherwise touch, and so copy, every page
     gc.enable()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    _set_traceable(False)
-    limits = _resource_limits()
-    control.sendall(READY)
-    while descriptors := socket.recv_fds(control, 1, 1)[1]:
-        if (copy := os.fork()) == 0:
-            try:
-                control.close()
-                _serve(shell, socket.socket(fileno=descriptors[0]), settings)
-            finally:
-                os._exit(0)
-        os.close(descriptors[0])
-        control.recv(1)  # the run is over, or whoever started it has died
-        _kill_and_reap(copy, everything=sandboxed)
-        for folder in settings["writable"]:
-            _empty(Path(folder))
-        if _resource_limits() != limits:
-            return  # changed from outside; the next notebook gets a new warm process
-        control.sendall(READY)
+    return shell, witness
 
 
 def _rehearse(shell: InteractiveShell, drill_ids: list[str]) -> None:
     """Run the checks once, so that what libraries put off until first use is done for all."""
     for drill in (find_drill(each) for each in drill_ids if each in exercises()):
+        folder = find_lesson(exercises()[drill.id].lesson).notebook.parent
         if not drill.parts:
-            with contextlib.suppress(Exception):
+            with contextlib.suppress(Exception), contextlib.chdir(folder):
                 judge(drill, reference(drill.id))
     shell.run_cell("0")
     shell.run_cell("raise NotImplementedError()")
@@ -88,7 +117,21 @@ def _rehearse(shell: InteractiveShell, drill_ids: list[str]) -> None:
     outbox.flush()
 
 
-def _serve(shell: InteractiveShell, connection: socket.socket, settings: dict[str, Any]) -> None:
+def _keep(
+    shell: InteractiveShell, settings: Settings, connection: socket.socket, leash: socket.socket
+) -> None:
+    leash.sendall(str(os.getpid()).encode())
+    if (copy := os.fork()) == 0:
+        leash.close()
+        _exit_after(_serve, shell, connection, settings)
+    connection.close()
+    with contextlib.suppress(OSError):
+        leash.recv(1)  # the run is over, or whoever started it has died
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(copy, signal.SIGKILL)
+
+
+def _serve(shell: InteractiveShell, connection: socket.socket, settings: Settings) -> None:
     _become_a_copy(settings)
     pid, sending = os.getpid(), threading.RLock()
 
@@ -99,21 +142,23 @@ def _serve(shell: InteractiveShell, connection: socket.socket, settings: dict[st
 
     outbox.send = send
     with connection.makefile("rb") as requests:
-        files = json.loads(requests.readline())
-        write_files(Path.cwd(), {name: base64.b64decode(data) for name, data in files.items()})
-        for request in requests:
-            evidence.begin()
-            succeeded = shell.run_cell(json.loads(request), store_history=True).success
+        _move_in(**json.loads(requests.readline()))
+        witness: evidence.Witness = settings["witness"]
+        witness.watch_files()
+        for request in map(json.loads, requests):
+            witness.begin(request["plain_test"])
+            succeeded = shell.run_cell(request["source"], store_history=True).success
             outbox.flush()
             if os.getpid() != pid:  # the cell forked
                 return
-            send({"succeeded": succeeded, **evidence.end()})
+            send({"succeeded": succeeded, **witness.end()})
 
 
-def _become_a_copy(settings: dict[str, Any]) -> None:
+def _become_a_copy(settings: Settings) -> None:
     os.setsid()
     _set_traceable(True)
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     silence = os.open(os.devnull, os.O_WRONLY)
     os.dup2(silence, 2)
     for limit, most in (
@@ -123,38 +168,19 @@ def _become_a_copy(settings: dict[str, Any]) -> None:
     ):
         with contextlib.suppress(ValueError, OSError):  # already lower, or not on this system
             resource.setrlimit(limit, (most, most))
-    folder = Path(settings["writable"][0], "lesson")
+
+
+def _move_in(home: str, temporary: str, files: dict[str, str]) -> None:
+    os.environ.update(folder_variables(Path(home), Path(temporary)))
+    tempfile.tempdir = None
+    folder = Path(home, "lesson")
     folder.mkdir()
     os.chdir(folder)
     sys.path.append(str(folder))  # last, so that a stray file hides no library
-
-
-def _kill_and_reap(copy: int, *, everything: bool) -> None:
-    """For process 1 of a sandbox, -1 means all the other processes in that sandbox."""
-    for target in [-1] if everything else [copy, -copy]:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.kill(target, signal.SIGKILL)
-    with contextlib.suppress(ChildProcessError):
-        while True:
-            os.waitpid(-1 if everything else copy, 0)
-
-
-def _empty(folder: Path) -> None:
-    """If this fails, so does the process, and the next notebook gets a new one."""
-    folder.chmod(0o700)
-    for path in folder.iterdir():
-        if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path)
-        else:
-            path.unlink()
+    write_files(folder, {name: base64.b64decode(data) for name, data in files.items()})
 
 
 def _set_traceable(traceable: bool) -> None:
     """While this is off, a copy cannot read or change this process's memory."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_DUMPABLE, int(traceable), 0, 0, 0)
-
-
-def _resource_limits() -> list[tuple[int, int]]:
-    names = [name for name in dir(resource) if name.startswith("RLIMIT_")]
-    return [resource.getrlimit(getattr(resource, name)) for name in names]

@@ -10,7 +10,7 @@ from graders.notebooks.cells import Json
 from graders.notebooks.reading import Ungradable
 from workbook.errors import WorkbookError
 from workbook.running.limits import Limits
-from workbook.running.marking import Marked, mark, ungraded
+from workbook.running.marking import Marked, mark, read_work, ungraded
 from workbook.running.runners import make_runner
 from workbook.running.sessions import Preload
 from workbook.student.locating import known_lessons, work_in
@@ -52,8 +52,10 @@ def result_text(result: Json) -> str:
 
 def _marked(master: Master, path: Path) -> Marked:
     try:
-        handin = open_folder(master, path) if path.is_dir() else open_notebook(master, path)
         with closing(make_runner(Preload.of(master), Limits())) as runner:
+            handin = read_work(
+                open_folder if path.is_dir() else open_notebook, master, path, runner
+            )
             return mark(master, lesson_files(master), handin, runner)
     except Ungradable as error:
         return ungraded(master, {}, str(error))

@@ -2,14 +2,19 @@
 
 import os
 import re
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
+from graders.notebooks.cells import tidy
 from graders.notebooks.reading import MOST_MEGABYTES, Ungradable, read_notebook
+from workbook.submissions.archives import open_archive
 from workbook.submissions.master import Master
 from workbook.submissions.rebuilding import Note, Rebuilt, rebuild
+from workbook.submissions.run_order import Step, run_order
 
 Files = dict[str, bytes]
 """Contents by relative path, with forward slashes."""
@@ -26,13 +31,25 @@ class Handin:
 
     rebuilt: Rebuilt
     files: Files
+    steps: list[Step]
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
 
 
 def files_in(folder: Path) -> list[Path]:
+    return _listing(folder)[0]
+
+
+def _listing(folder: Path) -> tuple[list[Path], list[Note]]:
     """The ordinary files, the shallowest first. A link could lead to someone else's work."""
     found: list[Path] = []
-    folders = [folder]
-    while folders and len(found) < MOST_FILES:
+    folders, odd = [folder], []
+    while folders and len(found) <= MOST_FILES:
         with os.scandir(folders.pop(0)) as entries:
             for entry in sorted(entries, key=lambda each: each.name):
                 if any(fnmatch(entry.name, pattern) for pattern in _LITTER):
@@ -41,7 +58,23 @@ def files_in(folder: Path) -> list[Path]:
                     folders.append(Path(entry))
                 elif entry.is_file(follow_symlinks=False):
                     found.append(Path(entry))
-    return found[:MOST_FILES]
+                else:
+                    odd.append(Path(entry).relative_to(folder).as_posix())
+    notes = _left_out("a link, or unreadable", odd)
+    if len(found) > MOST_FILES:
+        notes.append(Note(f"Only the first {MOST_FILES:,} files were taken.", True))
+    return found[:MOST_FILES], notes
+
+
+def _left_out(why: str, names: Sequence[str]) -> list[Note]:
+    more = f" and {len(names) - 5:,} more" if names[5:] else ""
+    return [Note(tidy(f"Left out as {why}: {', '.join(names[:5])}{more}."))] if names else []
+
+
+def replaced_files(own: Files, used: Files) -> list[Note]:
+    """Line ends alone do not make a student's copy differ from the lesson's."""
+    differing = [n for n, content in own.items() if used.get(n, b"\0").split() != content.split()]
+    return _left_out("the lesson has its own", differing)
 
 
 def is_notebook(path: Path) -> bool:
@@ -73,7 +106,36 @@ def with_lesson_files(own: Files, lesson: Files) -> Files:
 def open_folder(master: Master, folder: Path) -> Handin:
     if folder.is_symlink():
         raise Ungradable("The submission is a link to another folder; links are not followed.")
-    files = files_in(folder)
+    if folder.is_file():
+        raise Ungradable(f"{folder.name} is a file, where the lesson's folder should be.")
+    files, notes = _listing(folder)
+    archives = [path for path in files if path.suffix.lower() == ".zip"]
+    try:
+        handin = _open_files(master, folder, files, notes)
+    except Ungradable:
+        if not archives:
+            raise
+        return _open_archives(master, archives)
+    if archives and not handin.rebuilt.attempted:
+        with suppress(Ungradable):
+            return _open_archives(master, archives)
+    return handin
+
+
+def _open_archives(master: Master, archives: Sequence[Path]) -> Handin:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for path in archives[:_MOST_NOTEBOOKS]:
+            with open_archive(path, most_files=20 * MOST_FILES, most_megabytes=200) as archive:
+                inside = folder / path.stem if archives[1:] else folder
+                for entry in archive.entries:
+                    write_files(inside, {str(entry): archive.read(entry)})
+        files, notes = _listing(folder)
+        opened = Note(tidy(f"Opened {', '.join(each.name for each in archives[:5])}."))
+        return _open_files(master, folder, files, [opened, *notes])
+
+
+def _open_files(master: Master, folder: Path, files: list[Path], notes: list[Note]) -> Handin:
     expected = folder / f"{master.name}.ipynb"
     notebooks = sorted(
         filter(is_notebook, files), key=lambda p: (p != expected, master.name not in p.name)
@@ -84,7 +146,9 @@ def open_folder(master: Master, folder: Path) -> Handin:
         others = [path.name for path in files if path.name != "timestamp.txt"][:5]
         raise Ungradable(f"There is no notebook{', only ' if others else ''}{', '.join(others)}.")
     chosen, rebuilt = _choose(master, notebooks[:_MOST_NOTEBOOKS], expected)
-    return _with_files(rebuilt, chosen.parent, files)
+    unread = [path.name for path in notebooks[_MOST_NOTEBOOKS:]]
+    notes = [*notes, *_left_out(f"only {_MOST_NOTEBOOKS} notebooks are read", unread)]
+    return _with_files(replace(rebuilt, notes=notes + rebuilt.notes), chosen.parent, files)
 
 
 def open_notebook(master: Master, path: Path) -> Handin:
@@ -136,10 +200,13 @@ def _choose(master: Master, notebooks: Sequence[Path], expected: Path) -> tuple[
 
 def _with_files(rebuilt: Rebuilt, folder: Path, paths: Sequence[Path]) -> Handin:
     files: Files = {}
-    left_out = []
+    left_out, elsewhere = [], []
     room = MOST_MEGABYTES * 2**20
     for path in paths:
-        if is_notebook(path) or not path.is_relative_to(folder):
+        if is_notebook(path):
+            continue
+        if not path.is_relative_to(folder):
+            elsewhere += [path.name] * (path.suffix == ".py")
             continue
         name = path.relative_to(folder).as_posix()
         if path.stat().st_size > room or not os.access(path, os.R_OK):
@@ -147,7 +214,6 @@ def _with_files(rebuilt: Rebuilt, folder: Path, paths: Sequence[Path]) -> Handin
             continue
         files[name] = path.read_bytes()
         room -= len(files[name])
-    if left_out:
-        note = Note(f"Left out as too large or unreadable: {', '.join(left_out[:5])}.")
-        rebuilt = replace(rebuilt, notes=[*rebuilt.notes, note])
-    return Handin(rebuilt, files)
+    notes = [*rebuilt.notes, *_left_out("too large or unreadable", left_out)]
+    notes += _left_out("not in the notebook's folder", elsewhere)
+    return Handin(replace(rebuilt, notes=notes), files, run_order(rebuilt.pieces))

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from graders.kit.wording import count
-from graders.notebooks.cells import Cell, Notebook
+from graders.notebooks.cells import Cell, Notebook, tidy
 from graders.notebooks.source_code import definitions, same_text
 from workbook.submissions.master import Master, Slot
 from workbook.submissions.matching import (
@@ -157,6 +157,12 @@ def _repairs(master: Master, notebook: Notebook, match: Match, moved: set[str]) 
     for slot in master.with_role("answer", "written", "test", "locked"):
         if slot.id in moved and match.chosen[slot.id] in match.claims[slot.id]:
             yield Note(f"The cell {slot.id} was out of order and was put back.")
+    known = {slot.id for slot in master.slots}
+    if extra := [
+        c.grade_id for c in notebook.cells if c.role == "test" and c.grade_id not in known
+    ]:
+        listed = tidy(", ".join(dict.fromkeys(each[:60] for each in extra[:10])))
+        yield Note(f"Could not be checked, since this copy of the lesson lacks it: {listed}.")
     if lost := [slot for slot in master.with_role("plain") if slot.id not in match.chosen]:
         yield Note(f"Restored {count(len(lost), 'missing text or example cell')}.")
 

@@ -1,10 +1,12 @@
 """Which code of a rebuilt notebook has to run for it to be graded, and in what order."""
 
 import builtins
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
-from graders.notebooks.source_code import binds, definitions, uses
+from graders.notebooks.source_code import binds, definitions, names, uses
 from workbook.submissions.rebuilding import Piece
 
 
@@ -24,7 +26,13 @@ def run_order(pieces: Sequence[Piece]) -> list[Step]:
         if piece.role == "answer" and piece.is_own:
             steps += _written_too_late(code, index)
         steps.append(Step(piece.source, index))
-    return _without_idle_demos(steps, pieces)
+    return _without_idle_demos(_joined(steps), pieces)
+
+
+def _joined(steps: list[Step]) -> list[Step]:
+    """The early definitions from one cell run as one step, however many they are."""
+    groups = groupby(steps, lambda step: (step.index, step.early))
+    return [Step("\n".join(each.source for each in group), *key) for key, group in groups]
 
 
 def _written_too_late(code: dict[int, Piece], answer: int) -> list[Step]:
@@ -32,11 +40,8 @@ def _written_too_late(code: dict[int, Piece], answer: int) -> list[Step]:
     test = next((n for n, piece in code.items() if n > answer and piece.role == "test"), answer)
     above = [piece for n, piece in code.items() if n <= test]
     known = set(vars(builtins)).union(*(binds(piece.source) for piece in above))
-    wanted = set(uses(code[answer].source))
     helpers = [piece.source for piece in above if piece.is_own]
-    while reached := [source for source in helpers if binds(source) & wanted]:
-        wanted.update(*map(uses, reached))
-        helpers = [source for source in helpers if source not in reached]
+    wanted = _reached(set(uses(code[answer].source)), helpers, set())[0]
     if not wanted - known:
         return []
     below = [
@@ -45,12 +50,26 @@ def _written_too_late(code: dict[int, Piece], answer: int) -> list[Step]:
         if n > test and piece.role != "test"
         for text in definitions(piece.source)
     ]
-    needed: set[Step] = set()
-    while step := next((each for each in below if binds(each.source) & (wanted - known)), None):
-        needed.add(step)
-        known |= binds(step.source)
-        wanted |= uses(step.source)
-    return [step for step in below if step in needed]
+    needed = _reached(wanted, [step.source for step in below], known, first_only=True)[1]
+    return [below[place] for place in sorted(needed)]
+
+
+def _reached(
+    start: set[str], sources: list[str], known: set[str], *, first_only: bool = False
+) -> tuple[set[str], set[int]]:
+    """The names that `start` leads to through `sources`, and the places of those that bind them."""
+    parsed = [names(source) for source in sources]
+    binders = defaultdict(list)
+    for place, (bound, _) in enumerate(parsed):
+        for name in bound - known:
+            binders[name].append(place)
+    wanted, pending, places = set(start), list(start), set()
+    while pending:
+        for place in binders[pending.pop()][: 1 if first_only else None]:
+            places.add(place)
+            pending += parsed[place][1] - wanted
+            wanted |= parsed[place][1]
+    return wanted, places
 
 
 def _without_idle_demos(steps: list[Step], pieces: Sequence[Piece]) -> list[Step]:

@@ -8,7 +8,7 @@ from fake_model.shapes import Json, blocks_of, text_of
 from graders.drills.context_serializer.world import logs
 from graders.drills.context_serializer.world.reader import READER
 from graders.drills.reducer_agent.world.quadratic import Equation
-from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit import Drill, Trial, brief, count
 from graders.kit.mistakes import STATE_ON_SELF
 
 drill = Drill(
@@ -90,7 +90,7 @@ def _agent(t: Trial, agent_class: Any, **settings: Any) -> tuple[Any, Session]:
     return t.call(agent_class, fake_client(session), **settings), session
 
 
-def _run(t: Trial, agent: Answer, session: Session, start: list[Json]) -> tuple[Any, ...]:
+def _run(t: Trial, agent: Any, session: Session, start: list[Json]) -> tuple[Any, ...]:
     """Run the agent, and check that it sent only text and kept the whole log."""
     earlier, given = len(session.exchanges), copy.deepcopy(start)
     outcome = t.attempt(agent.run, given)

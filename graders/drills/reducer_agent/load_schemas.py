@@ -124,7 +124,10 @@ def _(t: Trial, load_schemas: Answer) -> None:
 _OPENINGS: list[Json] = [
     {"additionalProperties": False},
     {"required": []},
-    *({"required": [], "additionalProperties": v} for v in (True, {}, None, 0, "false")),
+    *(
+        {"required": [], "additionalProperties": v}
+        for v in (True, dict[str, Any](), None, 0, "false")
+    ),
 ]
 
 

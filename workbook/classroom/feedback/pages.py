@@ -34,7 +34,7 @@ from workbook.classroom.records.swapping import replacing
 from workbook.classroom.records.writing import GradeWriter
 from workbook.errors import WorkbookError
 from workbook.running.results import CellResult
-from workbook.running.scratch import write_files
+from workbook.submissions.folders import write_files
 from workbook.submissions.master import Master
 
 _STAMP = re.compile(r"<!-- workbook grade (\w+) -->\s*\Z")

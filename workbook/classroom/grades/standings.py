@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -14,6 +15,7 @@ from workbook.classroom.course import Course
 from workbook.classroom.grades.basis import Basis, load_basis
 from workbook.classroom.grades.changes import Change, change_since
 from workbook.classroom.grades.lateness import TIMESTAMP, Lateness, LateRule, lateness_of
+from workbook.classroom.handed_in import spelling_of
 from workbook.classroom.records.autograded import Record, attempts_in, read_record
 from workbook.classroom.records.entries import Entry, points_in, read_entries
 from workbook.classroom.times import from_gradebook, show_time
@@ -103,7 +105,20 @@ class Ledger:
         self._further = {name: most for name, most in self._worth.items() if name in further}
 
     def standings(self) -> list[Standing]:
-        return [self.standing(name) for name in sorted(self.roster.keys() | self.work.keys())]
+        names = sorted(self.roster.keys() | self.work.keys())
+        alike = defaultdict(list)
+        for name in names:
+            alike[spelling_of(name)].append(name)
+        return [self._with_twins(self.standing(n), alike[spelling_of(n)]) for n in names]
+
+    def _with_twins(self, row: Standing, alike: list[str]) -> Standing:
+        """A zero is held up if the work may have come in under another spelling."""
+        if not (others := [name for name in alike if name != row.student.id]):
+            return row
+        doubt = f"{row.student.id} may be the same student as {', '.join(others)}."
+        if row.status == NOT_SUBMITTED and self.work.keys() & set(others):
+            return replace(row, holds=[*row.holds, f"{doubt} If so, rename their folder."])
+        return replace(row, remarks=[*row.remarks, doubt])
 
     def lateness(self, name: str) -> Lateness:
         folder = self.work[name].folder if name in self.work else None

@@ -30,10 +30,9 @@ from workbook.classroom.records.entries import Entry
 from workbook.classroom.records.swapping import replacing
 from workbook.classroom.records.writing import GradeWriter
 from workbook.errors import WorkbookError
-from workbook.running.marking import Mark, Marked, mark, ungraded
-from workbook.running.scratch import write_files
+from workbook.running.marking import Mark, Marked, mark, read_work, ungraded
 from workbook.running.sessions import Runner
-from workbook.submissions.folders import Files, open_folder
+from workbook.submissions.folders import Files, open_folder, write_files
 from workbook.submissions.rebuilding import Note
 
 EXCHANGE_FILES = (TIMESTAMP, "submission_secret.txt")
@@ -109,7 +108,9 @@ class Batch:
         )
         retry = not inputs.work
         try:
-            files, handin = basis.files_for(open_folder(self._master, work.folder))
+            files, handin = basis.files_for(
+                read_work(open_folder, self._master, work.folder, runner)
+            )
             marked = mark(self._master, files, handin, runner)
         except Ungradable as error:
             marked = ungraded(self._master, basis.files, str(error))
@@ -118,7 +119,7 @@ class Batch:
         except Exception as error:  # one submission must not end the batch
             marked, retry = ungraded(self._master, basis.files, f"Grading failed: {error!a}"), True
         marked = replace(marked, files=marked.files | exchange_files(work.folder))
-        retry = retry or getattr(marked, "retry", False)
+        retry = retry or marked.retry
         notes = [*work.notes, *marked.notes]
         return _Run(
             before, marked, Record(inputs, marked.marks, notes, marked.could_not_grade, retry)

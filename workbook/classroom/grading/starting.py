@@ -132,7 +132,6 @@ def _check_sandbox(course: "Course", lesson: str, options: Options, crew: _Crew)
 
 def _warn_of_misplaced_work(course: "Course", lesson: str) -> None:
     submitted = course.root / course.directory.submitted_directory
-    for path in sorted([*submitted.glob("*.ipynb"), *submitted.glob("*/*.ipynb")]):
-        if lesson in path.name:
-            home = course.submitted("STUDENT", lesson)
-            warn(course.log, f"{path} is not graded: it belongs in {home}.")
+    for path in sorted(submitted.glob(f"*{lesson}*.*")):
+        home = course.submitted("STUDENT", lesson)
+        warn(course.log, f"{path} is not graded, as it is nobody's: it belongs in {home}.")

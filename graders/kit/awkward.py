@@ -37,6 +37,10 @@ def many_lines(rng: Random) -> str:
     return f"{word(rng)}:\n\n\tindented  twice\r\nnext\u2028line\x85{word(rng)}"
 
 
+def indented(rng: Random) -> str:
+    return f"    {word(rng)}:\n        - nested\n\n\n\n    `end`  "
+
+
 def padded(rng: Random) -> str:
     return f"  {word(rng)} \n"
 
@@ -47,12 +51,13 @@ def foreign(rng: Random) -> str:
 
 def punctuated(rng: Random) -> str:
     """Means something to SQL, JSON, `format`, `%`, `re.sub` or a template."""
-    return f'O\'Neil said "100%_done"; -- {{0}} {{name}} %s $x \\1 C:\\new <b> {word(rng)}'
+    marks = "{0} {name} {{x}} %s $x &amp; \\1 C:\\new <b>"
+    return f'O\'Neil said "100%_done"; -- {marks} {word(rng)}'
 
 
 def like_an_error(rng: Random) -> str:
     """A good value that mentions failure."""
-    return f'The log has no "error": Error: none, ERROR[tool]: none, FAILED: none {word(rng)}'
+    return f'Error: none. The log has no "error": ERROR[tool]: none, FAILED: none {word(rng)}'
 
 
 def like_our_markup(rng: Random) -> str:
@@ -66,6 +71,7 @@ def like_our_markup(rng: Random) -> str:
 TEXTS: tuple[Maker, ...] = (
     many_lines,
     padded,
+    indented,
     foreign,
     punctuated,
     like_an_error,
@@ -76,7 +82,7 @@ TEXTS: tuple[Maker, ...] = (
 
 
 def everything(rng: Random) -> str:
-    """All of `TEXTS` in one, for a scenario that is too slow to play seven times."""
+    """All of `TEXTS` in one, for a scenario that is too slow to play once for each."""
     return " " + " ".join(make(rng) for make in TEXTS) + " \n"
 
 
@@ -128,6 +134,21 @@ def lookalikes(name: str) -> list[str]:
 def lookalike_pairs(name: str) -> list[tuple[str, str]]:
     """The name with each of its lookalikes, both ways round."""
     return [pair for other in lookalikes(name) for pair in ((name, other), (other, name))]
+
+
+SLUG_TWINS = (
+    "C++",
+    "C#",
+    "東京",
+    "大阪",
+    "résumé",
+    "resume",
+    "re\u0301sume\u0301",
+    "a b",
+    "a  b",
+    "a-b",
+)
+"""Different texts that a slug, or Unicode's normal forms, would make the same."""
 
 
 def long_twins(rng: Random, length: int = 300) -> tuple[str, str]:

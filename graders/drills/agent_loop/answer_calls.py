@@ -1,6 +1,11 @@
 from fake_model.shapes import Block
 from graders.drills.agent_loop.world.results import RESULT_MISTAKES, judge_results, judge_tool_runs
-from graders.drills.agent_loop.world.warehouse import Warehouse, call_blocks, reply_of
+from graders.drills.agent_loop.world.warehouse import (
+    Warehouse,
+    call_blocks,
+    odd_arguments,
+    reply_of,
+)
 from graders.kit import Answer, Drill, Trial, awkward
 from graders.kit.messages import text, thinking, tool_use
 
@@ -47,3 +52,8 @@ def _(t: Trial, answer_calls: Answer) -> None:
 @drill.scenario("A tool's output is long, empty or odd", cases=[*awkward.TEXTS, lambda _: ""])
 def _(t: Trial, answer_calls: Answer, make: awkward.Maker) -> None:
     _play(t, answer_calls, tool_use(t.rng, "check_van", {}), remark=make(t.rng))
+
+
+@drill.scenario("Arguments that are empty, zero or false", draws=1)
+def _(t: Trial, answer_calls: Answer) -> None:
+    _play(t, answer_calls, tool_use(t.rng, "log_visit", odd_arguments(t.rng)))

@@ -48,7 +48,9 @@ def _expect(
 
 @drill.scenario("One call")
 def _(t: Trial, get_tool_calls: Answer) -> None:
-    _expect(t, get_tool_calls, call_blocks(t.rng, 1), NOT_THE_BLOCKS)
+    [call] = call_blocks(t.rng, 1)
+    extra = {"caller": {"type": "direct"}} if t.draw else {}
+    _expect(t, get_tool_calls, [call | extra], NOT_THE_BLOCKS)
 
 
 @drill.scenario("Several calls", cases=[2, 3, 4, 9])

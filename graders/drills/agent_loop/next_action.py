@@ -78,6 +78,10 @@ def _(t: Trial, next_action: Answer) -> None:
 @drill.scenario("`tool_use` with no call", blame={IndexError: NO_CALL})
 def _(t: Trial, next_action: Answer) -> None:
     t.equal(_act(t, next_action, "tool_use"), "give_up", NO_CALL)
+    on_the_server = {**tool_use(t.rng, "web_search", {}), "type": "server_tool_use"}
+    t.equal(
+        t.call(next_action, reply_of(on_the_server, stop_reason="tool_use")), "give_up", NO_CALL
+    )
 
 
 @drill.scenario(

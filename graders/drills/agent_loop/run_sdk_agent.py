@@ -40,6 +40,7 @@ def _run_on_client(
     tools_session = t.use(world.script, max_calls=120)
     session = t.session(world.script, max_calls=60)
     tools = [tool.definition for tool in world.script.tools.values()]
+    tools[0] = {**tools[0], "input_examples": [{"item": "bolts"}]}
     outcome = t.attempt(loop, fake_client(session), world.question, tools, cap)
     if tools_session.exchanges:
         actual = "requests to fake_model, or to another client"

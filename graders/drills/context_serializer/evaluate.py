@@ -78,6 +78,7 @@ class _Play:
     right: bool = True
     nearly: bool = False
     free: bool = False
+    first_case_only: bool = False
     fails: bool = False
     skips_a_tool: bool = False
     extra_calls: int = 0
@@ -96,7 +97,7 @@ def _result(t: Trial, case: Json, play: _Play, tokens: int) -> tuple[Any, ...]:
     if play.fails:
         actions = [replace(each, arguments={}, outcome={"error": "No."}) for each in actions]
     log = [logs.user(case["question"]), logs.thought(t.rng), *logs.events(actions[::-1])]
-    answer = f"It is {case['expected']}." if play.right else "It is unknown."
+    answer = f"It is A{case['expected']}x." if play.right else "It is unknown."
     answer = answer.upper() if play.nearly else answer
     if play.status != "complete":
         return log, play.status, answer if play.right else None, tokens
@@ -126,7 +127,7 @@ def _scores(t: Trial, evaluate: Answer, **plays: list[_Play]) -> dict[str, tuple
         if template not in templates.values() or case is None:
             t.fail(WRONG_RUNS, "run(template's text, case's question)", brief((template, question)))
         name = template.partition(":")[0]
-        play = plays[name][runs[name, question] % repeats]
+        play = _plays_of(plays[name], cases.index(case))[runs[name, question] % repeats]
         runs[name, question] += 1
         if play.crash:
             raise play.crash("The run crashed.")
@@ -141,7 +142,12 @@ def _scores(t: Trial, evaluate: Answer, **plays: list[_Play]) -> dict[str, tuple
         t.fail(WRONG_SHAPE, f"scores with the keys {sorted(_KEYS)}", brief(scores))
     wanted = {(name, case["question"]): repeats for name in plays for case in cases}
     t.equal(dict(runs), wanted, WRONG_RUNS)
-    return {name: (scores[name], _deserved(plays[name], spent[name])) for name in plays}
+    played = {name: each + _plays_of(each, 1) for name, each in plays.items()}
+    return {name: (scores[name], _deserved(played[name], spent[name])) for name in plays}
+
+
+def _plays_of(plays: list[_Play], case: int) -> list[_Play]:
+    return [GOOD if case and play.first_case_only else play for play in plays]
 
 
 def _deserved(plays: list[_Play], spent: list[int]) -> Json:
@@ -151,7 +157,7 @@ def _deserved(plays: list[_Play], spent: list[int]) -> Json:
         / len(plays),
         "trajectory": sum(not p.skips_a_tool and p.extra_calls <= 0 for p in ran) / len(plays),
         "tokens": sum(spent) / len(spent) if spent else None,
-        "crashes": 2 * (len(plays) - len(ran)),
+        "crashes": len(plays) - len(ran),
     }
 
 
@@ -221,3 +227,22 @@ def _(t: Trial, evaluate: Answer) -> None:
 def _(t: Trial, evaluate: Answer, play: _Play) -> None:
     for plays in ([GOOD, play, GOOD], [play]):
         _expect_all(t, _scores(t, evaluate, plain=plays)["plain"])
+
+
+@drill.scenario("Only one of the cases crashes", draws=1, blame={ConnectionError: CRASH_ESCAPED})
+def _(t: Trial, evaluate: Answer) -> None:
+    crash = replace(CRASH, first_case_only=True)
+    _expect_all(t, _scores(t, evaluate, plain=[crash, crash, GOOD])["plain"])
+
+
+@drill.scenario("A case allows no calls", cases=[0, 1])
+def _(t: Trial, evaluate: Answer, calls: int) -> None:
+    case = {"question": "Hello?", "expected": "", "must_call": [], "max_calls": 0}
+    result = logs.events(logs.sums(t.rng, calls)), "complete", "", 9
+    scores = t.call(evaluate, lambda *_: result, {"plain": ""}, [case], 1)["plain"]
+    _expect(
+        t,
+        (scores, {"trajectory": 1 - calls, "outcome": 1}),
+        trajectory=WRONG_TRAJECTORY,
+        outcome=WRONG_OUTCOME,
+    )

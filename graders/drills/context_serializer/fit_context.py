@@ -176,7 +176,8 @@ def _(t: Trial, fit_context: Answer) -> None:
 def _(t: Trial, fit_context: Answer, older: int) -> None:
     run = _draw(t, older)
     run.actions.append(logs.lookup(t.rng, awkward.long_text(t.rng, 20_000)))
-    _expect(t, fit_context, run, t.rng.randint(300, 400), older + 1)
+    for budget in (t.rng.randint(300, 400), run.tokens(older + 1) + 5):
+        _expect(t, fit_context, run, budget, older + 1)
 
 
 @drill.scenario("A large result stands among small ones", draws=1)

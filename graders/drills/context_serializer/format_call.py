@@ -96,10 +96,19 @@ def _(t: Trial, format_call: Answer) -> None:
         _expect(t, format_call, arguments, _pairs(values[t.draw]), NOT_JSON)
 
 
-@drill.scenario("The arguments are not valid JSON", draws=5, blame={Exception: BAD_JSON})
+@drill.scenario("The arguments are not valid JSON", draws=8, blame={Exception: BAD_JSON})
 def _(t: Trial, format_call: Answer) -> None:
     number = t.rng.randint(1, 99)
-    broken = [f'{{"a": {number}, "b":', f"{{'a': {number}}}", "", " ", odd_text(t.rng)][t.draw]
+    broken = [
+        f'{{"a": {number}, "b":',
+        f"{{'a': {number}}}",
+        "",
+        " ",
+        odd_text(t.rng),
+        '{"a": "1\n2"}',
+        '{"a": 1} {}',
+        '{"a": 1,}',
+    ][t.draw]
     _expect(t, format_call, broken, broken, BAD_JSON)
 
 

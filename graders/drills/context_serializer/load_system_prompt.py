@@ -117,8 +117,11 @@ def _(t: Trial, load_system_prompt: Answer) -> None:
 
 @drill.scenario("Long and odd text, and the placeholder twice", draws=1)
 def _(t: Trial, load_system_prompt: Answer) -> None:
-    body = f"{_role(t)}  \n\n\n\t<!-- kept --> {awkward.long_text(t.rng)}"
+    body = f"{_role(t)}  \n\n\n\t<!-- kept --> {{date}} {{{{x}}}} $name {awkward.long_text(t.rng)}"
     extra = f"{awkward.everything(t.rng)} {{extra_instructions}} "
     folder = _write(t.folder(), f"{body}[{{extra_instructions}}] [{{extra_instructions}}]")
     prompt = _load(t, load_system_prompt, folder, extra)
     expect_text(t, prompt, f"{body}[{extra}] [{extra}]", EXTRA_MISPLACED)
+    extra = awkward.indented(t.rng)
+    prompt = _load(t, load_system_prompt, _write(folder, "[{extra_instructions}]"), extra)
+    expect_text(t, prompt, f"[{extra}]", EXTRA_MISPLACED)

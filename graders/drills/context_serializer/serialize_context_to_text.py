@@ -92,9 +92,9 @@ def _(t: Trial, serialize: Any) -> None:
 @drill.scenario("A template in another order, with the request twice", draws=1)
 def _(t: Trial, serialize: Any) -> None:
     request, actions = logs.question(t.rng), logs.sums(t.rng, 2)
-    template = "<done>{execution_history}</done>\n{user_message}\nAgain: {user_message}"
+    template = "<done>\n  {execution_history}</done>\n{user_message}\nAgain: {user_message}"
     text = logs.text_from(t, serialize, [logs.user(request), *logs.events(actions)], template)
-    expected = f"<done>{logs.history(actions)}</done>\n{request}\nAgain: {request}"
+    expected = f"<done>\n  {logs.history(actions)}</done>\n{request}\nAgain: {request}"
     logs.expect_text(t, text, expected, NOT_FILLED)
 
 

@@ -1,14 +1,15 @@
 import copy
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from fake_model import Session, fake_client
+from fake_model import Script, Session, fake_client, say
 from fake_model.shapes import Json, blocks_of, text_of
 from graders.drills.context_serializer.world import logs
 from graders.drills.context_serializer.world.reader import READER
 from graders.drills.reducer_agent.world.quadratic import Equation
-from graders.kit import Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, brief, count
 from graders.kit.mistakes import STATE_ON_SELF
 
 drill = Drill(
@@ -218,3 +219,27 @@ def _(t: Trial, agent_class: Any) -> None:
     question = _question(t, 1)[0]
     t.call(agent._call_llm, [logs.user(question), *logs.events(actions)])
     _expect_views(t, _sent(session), [logs.View(frame, [question], actions)])
+
+
+@drill.scenario("The model's window is too small for the page", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    session = t.session(Script(lambda _: say("Done."), context_window=10))
+    agent = t.call(agent_class, fake_client(session))
+    t.call_stateless(agent, STATE_ON_SELF, _ignoring_errors(agent._call_llm), [logs.user("Hi.")])
+
+
+@drill.scenario("A faulty final_answer is in the log", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    frame, question = logs.frame(t.rng), _question(t, 1)[0]
+    actions = [logs.action(t.rng, "final_answer", {"answer": 5}, error="Give a string.")]
+    agent, session = _agent(t, agent_class, template=logs.template_of(frame))
+    t.call(agent._call_llm, [logs.user(question), *logs.events(actions)])
+    _expect_views(t, _sent(session), [logs.View(frame, [question], actions)])
+
+
+def _ignoring_errors(method: Answer) -> Answer:
+    def _call_llm(context: list[Json]) -> None:
+        with suppress(Exception):
+            method(context)
+
+    return _call_llm

@@ -121,6 +121,7 @@ def _(t: Trial, calc: Answer) -> None:
 def _(t: Trial, calc: Answer) -> None:
     a = t.rng.randint(2, 99)
     _refuses(t, calc, NOT_ARITHMETIC, f"{a} +", f"({a}", f"{a} apples", f"{a}; {a}", "")
+    _refuses(t, calc, NOT_ARITHMETIC, f"{a} {a}", f"{a} * * 2", f"{a},000", f"{a} = {a}", f"{a}%")
 
 
 @drill.scenario("Division by zero", draws=1)

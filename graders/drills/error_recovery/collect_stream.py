@@ -1,11 +1,22 @@
 from collections.abc import Iterator
 from typing import Any
 
-from fake_model import Script, call, cut_off, fake_model, otherwise, say, stream_events, think
+from fake_model import (
+    Script,
+    call,
+    cut_off,
+    fake_model,
+    otherwise,
+    raw_block,
+    say,
+    stream_events,
+    think,
+)
 from fake_model.moves import Move
 from fake_model.shapes import Json, Reply
 from graders.drills.error_recovery.world.toolbox import token
 from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
+from graders.kit.messages import thinking
 
 drill = Drill(
     "collect_stream",
@@ -141,6 +152,7 @@ def _(t: Trial, answer: Answer) -> None:
 @drill.scenario("Thinking that is all signature", draws=1)
 def _(t: Trial, answer: Answer) -> None:
     _rebuilds(t, answer, SIGNATURE_LOST, think(""), _call(t))
+    _rebuilds(t, answer, SIGNATURE_LOST, raw_block(thinking(t.rng, redacted=True)), _text(t))
 
 
 @drill.scenario("Odd text, in pieces of one character", draws=1)

@@ -155,3 +155,9 @@ def _(t: Trial, answer: Answer, kind: type[Exception]) -> None:
 def _(t: Trial, answer: Answer) -> None:
     _allowed(t, answer, Spy(OSError("Disk full")), token(t.rng), "ERROR[exception]: ", runs=1)
     _allowed(t, answer, Spy("found"), t.rng.randint(100, 999), "ERROR[schema]: ", runs=0)
+
+
+@drill.scenario("A forbidden call that is also faulty", cases=["delete_item", "made_up"])
+def _(t: Trial, answer: Answer, name: str) -> None:
+    call, tools = tool_use(t.rng, name, {"item": 7}), Registry(delete_item=Spy("gone").entry())
+    _judge_denial(t, t.call(answer, call, tools, {"delete_item": lambda _: False}), call)

@@ -164,11 +164,17 @@ def _(t: Trial, answer: Answer) -> None:
     )
 
 
-@drill.scenario("The model answers straight after a failure", blame=ESCAPES)
+@drill.scenario("The model answers straight after a failure", draws=4, blame=ESCAPES)
 def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
     bad, good = errand.raises(), errand.works()
-    _finishes(t, answer, errand, [([bad], [bad, good], [good, bad])[t.draw]], False)
+    _finishes(
+        t,
+        answer,
+        errand,
+        [([bad], [bad, good], [good, bad], [errand.ill_typed(), good])[t.draw]],
+        False,
+    )
 
 
 @drill.scenario("The model keeps failing", draws=3, blame=ESCAPES)

@@ -57,6 +57,7 @@ def _play(t: Trial, validate_input: Answer, leave_out: str = "", **changes: Any)
         "properties": {
             "item": {"type": "string"},
             "count": {"type": "integer", "minimum": 1},
+            "gift": {"type": "boolean", "default": False},
             "speed": {"enum": ["standard", "express"]},
             "notes": {"type": "array", "items": {"type": "string"}},
         },
@@ -124,6 +125,7 @@ def _(t: Trial, validate_input: Answer) -> None:
     _play(t, validate_input, count=awkward.long_text(t.rng, 5000))
     _play(t, validate_input, count="3")
     _play(t, validate_input, count=True)
+    _play(t, validate_input, count=2.0)
 
 
 @drill.scenario("Two tools with different schemas", draws=1)

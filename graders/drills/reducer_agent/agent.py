@@ -3,7 +3,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from fake_model import Script, Seen, Session, fake_client, say
+from fake_model import Script, Seen, Session, fake_client, say, think
 from graders.drills.reducer_agent.world import agent_mistakes as mistakes
 from graders.drills.reducer_agent.world.logs import (
     WRONG_SHAPE,
@@ -144,6 +144,21 @@ def _(t: Trial, agent_class: Any) -> None:
     puppet = Puppet(t, agent_class, story, **({} if cap == 10 else {"max_steps": cap}))
     puppet.expect("run", [story.question], (story.asked_at[cap], "max_steps_reached", None))
     puppet.expect("run", story.asked_at[cap], story.states[-1])
+
+
+@drill.scenario("An interrupted step counts towards the cap", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    story = Story(t.rng, *([a_sum(t.rng)] for _ in range(3)))
+    puppet = Puppet(t, agent_class, story, max_steps=2)
+    puppet.expect("run", story.states[1][0], (story.asked_at[2], "max_steps_reached", None))
+
+
+@drill.scenario("One reply is empty", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    replies = iter([think(), say("It is 7.")])
+    agent, _ = _agent_on(t, agent_class, Script(lambda _: next(replies)))
+    ending = as_state(t, t.call(agent.run, [user("What is 3 + 4?")]))[1:]
+    t.equal(ending, ("complete", "It is 7."), mistakes.STOPPED_EARLY)
 
 
 @drill.scenario("A fresh agent takes over from every state, by way of JSON", draws=1)

@@ -196,12 +196,17 @@ def _(t: Trial, execute_call: Answer) -> None:
     _expect_error(t, _report(t, execute_call, call, max, 0, ESCAPED), "TypeError", "depth")
 
 
-@drill.scenario("The tool raises", draws=4)
+@drill.scenario("The tool raises", draws=6)
 def _(t: Trial, execute_call: Answer) -> None:
     text = f"Shelf {t.rng.randint(10, 99)} is " + "very, " * 20 + "far away"
-    error = [ValueError(text), KeyError(t.rng.randint(10, 99)), OSError(text), TimeoutError()][
-        t.draw
-    ]
+    error = [
+        ValueError(text),
+        KeyError(t.rng.randint(10, 99)),
+        OSError(text),
+        TimeoutError(),
+        FileNotFoundError(2, "No such file", "a.txt"),
+        AssertionError("Too low."),
+    ][t.draw]
     report = _report(t, execute_call, _measure(t), _raising(error), 1, ESCAPED)
     _expect_error(t, report, type(error).__name__, *filter(None, [str(error)]))
 

@@ -115,7 +115,8 @@ def _(t: Trial, load_schemas: Answer) -> None:
 @drill.scenario("A file is edited between two calls", draws=1)
 def _(t: Trial, load_schemas: Answer) -> None:
     folder, schemas = t.folder(), _schemas(t.rng)
-    t.call(load_schemas, _write(folder, schemas))
+    t.call(load_schemas, _write(folder, schemas))[0]["description"] = "The caller's own edit."
+    t.equal(t.call(load_schemas, folder), schemas, STALE)
     t.equal(t.call(load_schemas, _write(folder, schemas[1:])), schemas[1:], STALE)
     schemas[1]["description"] = schemas[1]["description"].replace("Gives", "Makes")
     t.equal(t.call(load_schemas, _write(folder, schemas[1:])), schemas[1:], STALE)

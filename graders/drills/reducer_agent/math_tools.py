@@ -56,7 +56,7 @@ def _attempt(t: Trial, tools: Any, name: str, arguments: dict[str, float]) -> Ou
 
 def _gives(t: Trial, tools: Any, name: str, expected: float, **arguments: float) -> None:
     outcome = _attempt(t, tools, name, arguments)
-    if isinstance(outcome.error, ValueError):
+    if isinstance(outcome.error, ValueError | ArithmeticError):
         t.blame(WRONG_NUMBER, outcome)
     number = outcome.result()
     if not isinstance(number, int | float) or not math.isclose(number, expected, rel_tol=1e-13):
@@ -83,6 +83,13 @@ def _(t: Trial, tools: Any) -> None:
     for a, b in [*everyday, (big * 1e-20, small * 1e-30), (big * 1e150, -small * 1e-150)]:
         for name, expected in zip(_NAMES, [a + b, a - b, a * b, a / b], strict=False):
             _gives(t, tools, name, expected, a=a, b=b)
+
+
+@drill.scenario("Whole numbers that a float cannot hold", draws=1)
+def _(t: Trial, tools: Any) -> None:
+    a, b = 10**17 + 1, 2 * t.rng.randint(1, 9) + 1
+    for name, expected in zip(_NAMES, [a + b, a - b, a * b], strict=False):
+        t.equal(_attempt(t, tools, name, {"a": a, "b": b}).result(), expected, WRONG_NUMBER)
 
 
 @drill.scenario("Square roots", draws=1)

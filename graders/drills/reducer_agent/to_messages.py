@@ -68,8 +68,17 @@ def _(t: Trial, to_messages: Answer) -> None:
 )
 def _(t: Trial, to_messages: Answer, redacted: bool) -> None:
     second = thought(t.rng, redacted=redacted)
-    first = [thought(t.rng), said("Two sums."), a_sum(t.rng), said("And this."), a_sum(t.rng)]
-    _play(t, to_messages, Story(t.rng, first, [second, a_sum(t.rng)]).asked_at[-1])
+    first = [
+        thought(t.rng),
+        said("Two sums."),
+        a_sum(t.rng),
+        thought(t.rng),
+        said("And this."),
+        a_sum(t.rng),
+    ]
+    log = Story(t.rng, first, [second, a_sum(t.rng)]).asked_at[-1]
+    _play(t, to_messages, log)
+    _play(t, to_messages, [*log, thought(t.rng), said("Done."), a_question(t.rng)])
 
 
 @drill.scenario("One call fails and another works", draws=2)

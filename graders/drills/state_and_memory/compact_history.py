@@ -11,6 +11,7 @@ from graders.drills.state_and_memory.world.chats import (
     first_thinking,
     holds,
     make_turn,
+    marked,
     marks_in,
     without_thinking,
 )
@@ -217,6 +218,8 @@ def _(t: Trial, compact: Any) -> None:
 @drill.scenario("A long history, with one very long turn", draws=1)
 def _(t: Trial, compact: Any) -> None:
     turns = _turns(t, 1, *[0] * 24)
+    turns[1][0]["content"] = " ".join(marked(t.rng) for _ in range(280))
+    turns[2] = turns[2][:1]  # as the summary of an earlier compaction is
     turns[0][2]["content"][0]["content"] = awkward.long_text(t.rng, 30_000)
     turns[-1][0]["content"] = awkward.everything(t.rng)
     _expect_summary(t, compact, turns, _usage(900), 800, keep=2)

@@ -60,9 +60,9 @@ def _facts(store: Store, person: Person) -> list[Json]:
     return [{"type": kind, "name": name, "value": store.secret(person)} for kind, name in keys]
 
 
-def _learn(t: Trial, memory: Any, found: list[Json]) -> None:
+def _learn(t: Trial, memory: Any, found: list[Json], said: str = "") -> None:
     """The model finds these facts, provided that it is sent the text."""
-    said = f"Some news about {awkward.long_text(t.rng, 3000)}."
+    said = said or f"Some news about {awkward.long_text(t.rng, 3000)}."
     t.use(
         Script(
             otherwise(
@@ -122,6 +122,16 @@ def _(t: Trial, facts: Answer) -> None:
     recalled = t.call(memory.recall)
     kept = marks_in(found[0])[0] in marks_in(recalled)
     _require(t, recalled, [newer, *found[1:]], OLD_VALUE_KEPT if kept else WRONG_FACTS)
+
+
+@drill.scenario("A fact changes, and changes back", draws=1)
+def _(t: Trial, facts: Answer) -> None:
+    store = Store(t)
+    memory = t.call(facts, store.db, store.me.id)
+    for towns in (["Leeds"], ["York"], ["Leeds"], ["Hull", "Bath"]):
+        found = [{"type": "place", "name": "home", "value": town} for town in towns]
+        _learn(t, memory, found, f"I live in {towns}.")
+        _require(t, t.call(memory.recall), found[-1:], OLD_VALUE_KEPT)
 
 
 @drill.scenario("A fact with an apostrophe", draws=1, blame={sqlite3.OperationalError: TEXT_IN_SQL})

@@ -16,6 +16,7 @@ from graders.drills.state_and_memory.world.chats import marks_in
 from graders.drills.state_and_memory.world.store import (
     Person,
     Store,
+    looking_twice,
     meddler,
     require_no_id,
     require_private,
@@ -170,6 +171,15 @@ def _(t: Trial, fresh_state_agent: Answer) -> None:
     ask = t.call(fresh_state_agent, store.db, store.me.id)
     listed = _ask(t, ask, log, store.me, TICK_AND_LOOK)[-1]["messages"][-1]
     t.equal(marks_in(listed), marks_in(open_todos(store.db, store.me.id)), STALE_TOOL)
+
+
+@drill.scenario("The user's phone changes the list between two calls", draws=1)
+def _(t: Trial, fresh_state_agent: Answer) -> None:
+    store, _ = _start(t)
+    log = t.use(looking_twice(store))
+    requests = _ask(t, t.call(fresh_state_agent, store.db, store.me.id), log, store.me, "Look.")
+    todos = open_todos(store.db, store.me.id)
+    t.equal(marks_in(requests[-1]["messages"][-1]), marks_in(todos), STALE_TOOL)
 
 
 @drill.scenario("The model names another user", draws=1)

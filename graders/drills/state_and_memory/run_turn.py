@@ -1,4 +1,5 @@
 from fake_model import APIError, overloaded, when
+from graders.drills.state_and_memory.app import open_todos
 from graders.drills.state_and_memory.world.assistant import (
     REMEMBER,
     TICK_OFF_FIRST,
@@ -7,10 +8,11 @@ from graders.drills.state_and_memory.world.assistant import (
     todo_script,
 )
 from graders.drills.state_and_memory.world.chats import STALE_THINKING, make_chat, marks_in
-from graders.drills.state_and_memory.world.store import meddler, require_unmeddled
+from graders.drills.state_and_memory.world.store import looking_twice, meddler, require_unmeddled
 from graders.drills.state_and_memory.world.turns import (
     TURN_MISTAKES,
     TURN_NOT_SAVED,
+    WRONG_TOOLS,
     WRONG_WINDOW,
     App,
 )
@@ -125,3 +127,12 @@ def _(t: Trial, run_turn: Answer) -> None:
     log = t.use(meddler(app.store))
     t.attempt(run_turn, app.store.db, app.session(app.store.me), "Show me the other list.")
     require_unmeddled(t, app.store, log.requests)
+
+
+@drill.scenario("The user's phone changes the list between two calls", draws=1)
+def _(t: Trial, run_turn: Answer) -> None:
+    app = App(t, run_turn)
+    log, me = t.use(looking_twice(app.store)), app.store.me
+    t.call(run_turn, app.store.db, app.session(me), "Look.")
+    listed = marks_in(log.conversation[-2:])
+    t.equal(listed, marks_in(open_todos(app.store.db, me.id)), WRONG_TOOLS)

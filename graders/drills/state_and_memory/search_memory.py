@@ -58,6 +58,11 @@ def _mirrored(text: str) -> list[float]:
     return toy_embed(text)[::-1]
 
 
+def _signed(text: str) -> list[float]:
+    """As with a real embedder, unlike texts score below zero."""
+    return [value if len(text.split()) % 2 else -value for value in toy_embed(text)]
+
+
 def _play(
     t: Trial,
     search: Any,
@@ -129,6 +134,11 @@ def _(t: Trial, search: Any, them: str) -> None:
 @drill.scenario("The index was built with another embedder", draws=1)
 def _(t: Trial, search: Any) -> None:
     _play(t, search, k=3, embedder=_mirrored, wrong_score=EMBEDDER_IGNORED)
+
+
+@drill.scenario("Some memories are far from the query", draws=1)
+def _(t: Trial, search: Any) -> None:
+    _play(t, search, k=6, embedder=_signed)
 
 
 @drill.scenario("A user id with an apostrophe", draws=1)

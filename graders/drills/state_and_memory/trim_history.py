@@ -152,3 +152,10 @@ def _(t: Trial, trim_history: Answer) -> None:
     messages = make_chat(t.rng, 0, 0)
     messages[-1]["content"].insert(0, thinking(t.rng, redacted=True))
     _at_every_limit(t, trim_history, messages)
+
+
+@drill.scenario("A question that is a picture, and a single long turn", draws=1)
+def _(t: Trial, trim_history: Answer) -> None:
+    picture = user([{"type": "image", "source": {"type": "url", "url": "https://example.com/a"}}])
+    _at_every_limit(t, trim_history, [*make_turn(t.rng), picture, *make_turn(t.rng, 1)[1:]])
+    _at_every_limit(t, trim_history, make_turn(t.rng, 2, thinks=True))

@@ -158,9 +158,12 @@ def _(t: Trial, bind_tools: Answer, job: str) -> None:
 @drill.scenario(
     "The model adds an argument of its own",
     cases=[("list_todos", "user_id"), ("add_todo", "priority"), ("complete_todo", "title")],
+    draws=2,
 )
 def _(t: Trial, bind_tools: Answer, case: tuple[str, str]) -> None:
     box, (name, extra) = _Toolbox(t), case
+    for tool in box.tools[t.draw % 2 :: 2]:
+        tool.definition["input_schema"].pop("additionalProperties", None)
     run = _bind(t, bind_tools, box, "task")
     for value in ("x", None):
         _refused(t, run, box, name, {**box.input_for(name), extra: value}, extra, ARGUMENT_PASSED)

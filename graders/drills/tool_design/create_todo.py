@@ -150,7 +150,15 @@ def _(t: Trial, create_todo: Answer, quoted: str) -> None:
 def _(t: Trial, create_todo: Answer) -> None:
     world, key = Todos(t), _key(t).lower()
     others = awkward.lookalikes(key)
-    for each in (*others[:1], key, *others[1:], *awkward.long_twins(t.rng), "7", "07"):
+    for each in (
+        *others[:1],
+        key,
+        *others[1:],
+        *awkward.long_twins(t.rng),
+        *awkward.SLUG_TWINS,
+        "7",
+        "07",
+    ):
         todo, returned = _create(t, create_todo, world, world.new_title(), each, LOOSE_KEY)
         t.equal(returned, todo.id, LOOSE_KEY)
     for user in awkward.lookalikes(world.user):

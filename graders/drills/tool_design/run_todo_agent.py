@@ -173,7 +173,7 @@ def _(t: Trial, agent: Answer) -> None:
 @drill.scenario("Titles and request ids that only look alike", draws=1)
 def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
-    alike = ["Call May", "call may", *awkward.long_twins(t.rng), "12 eggs"]
+    alike = ["Call May", "call may", *awkward.long_twins(t.rng), *awkward.SLUG_TWINS, "12 eggs"]
     for request_id, titles in (("req-1", alike), ("req-11", ["2 eggs"]), ("REQ-1", ["12 eggs"])):
         before, calls = world.rows(), [call("add_todo", title=title) for title in titles]
         visit(t, agent, world, "Add these.", calls, request_id=request_id)

@@ -78,3 +78,12 @@ def answer_calls(reply):
     results = [make_tool_result(c, fake_tool(c["name"], c["input"])) for c in get_tool_calls(reply)]
     turn = {"role": "user", "content": results}
     raise NotImplementedError()
+
+
+# --- wrong: wrong_output, drops falsy arguments (0
+def answer_calls(reply):
+    results = []
+    for call in get_tool_calls(reply):
+        output = fake_tool(call["name"], {k: v for k, v in call["input"].items() if v})
+        results.append(make_tool_result(call, output))
+    return {"role": "user", "content": results}

@@ -122,3 +122,43 @@ def fixed_loop(question, max_iterations):
 
 # --- wrong: value_cut
 fixed_loop = loop_with("output cut")
+
+
+# --- wrong: thinking_lost, still filters
+def fixed_loop(question, max_iterations):
+    messages = [{"role": "user", "content": question}]
+    for rounds in range(1, max_iterations + 1):
+        reply = fake_model(list(messages))
+        if reply["stop_reason"] == "end_turn":
+            return {"ok": True, "answer": get_text(reply), "rounds": rounds}
+        if rounds == max_iterations:
+            break  # nobody would read these results
+        messages.append(
+            {
+                "role": "assistant",
+                "content": [
+                    b for b in reply["content"] if b["type"] in ("text", "thinking", "tool_use")
+                ],
+            }
+        )
+        messages.append(answer_calls(reply))
+    return {"ok": False, "answer": "capped", "rounds": max_iterations}
+
+
+# --- wrong: assistant_turn_edited, regroups blocks so calls come last
+def fixed_loop(question, max_iterations):
+    messages = [{"role": "user", "content": question}]
+    for rounds in range(1, max_iterations + 1):
+        reply = fake_model(list(messages))
+        if reply["stop_reason"] == "end_turn":
+            return {"ok": True, "answer": get_text(reply), "rounds": rounds}
+        if rounds == max_iterations:
+            break  # nobody would read these results
+        messages.append(
+            {
+                "role": "assistant",
+                "content": sorted(reply["content"], key=lambda b: b["type"] == "tool_use"),
+            }
+        )
+        messages.append(answer_calls(reply))
+    return {"ok": False, "answer": "capped", "rounds": max_iterations}

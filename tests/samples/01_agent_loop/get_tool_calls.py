@@ -42,3 +42,15 @@ def get_tool_calls(reply):
 def get_tool_calls(reply):
     calls = [b for b in reply["content"] if b["type"] == "tool_use"]
     return list({(c["name"], str(c["input"])): c for c in calls}.values())
+
+
+# --- wrong: not_the_blocks, rebuilds blocks from four keys and loses others (caller
+import copy
+
+
+def get_tool_calls(reply):
+    return [
+        {k: b[k] for k in ("type", "id", "name", "input")}
+        for b in reply["content"]
+        if b["type"] == "tool_use"
+    ]

@@ -57,3 +57,16 @@ def make_tool_result(call, output, is_error=False):
 def make_tool_result(call, output, is_error=False):
     text = (output if isinstance(output, str) else json.dumps(output))[:10_000]
     return {"type": "tool_result", "tool_use_id": call["id"], "content": text, "is_error": is_error}
+
+
+# --- wrong: wrong_error_flag, infers is_error from an 'error
+def make_tool_result(call, output, is_error=False):
+    content = (
+        output if isinstance(output, str) else json.dumps(output, ensure_ascii=False, default=str)
+    )
+    return {
+        "type": "tool_result",
+        "tool_use_id": call["id"],
+        "content": content,
+        "is_error": bool(is_error) or content.startswith("Error:"),
+    }

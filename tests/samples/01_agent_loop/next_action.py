@@ -50,3 +50,18 @@ def next_action(reply):
 # --- wrong: unknown_reason_unhandled
 def next_action(reply):
     return "give_up" if lacks_call(reply) else ACTIONS[reply["stop_reason"]]
+
+
+# --- wrong: tool_use_without_call, counts server_tool_use as a call to run
+def next_action(reply):
+    match reply.get("stop_reason"):
+        case "end_turn" | "stop_sequence":
+            return "answer"
+        case "tool_use" if any(b["type"].endswith("tool_use") for b in reply["content"]):
+            return "run_tools"
+        case "pause_turn":
+            return "resume"
+        case "max_tokens" | "model_context_window_exceeded":
+            return "cut_off"
+        case _:
+            return "give_up"

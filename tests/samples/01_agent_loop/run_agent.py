@@ -150,3 +150,19 @@ def run_agent(question, max_iterations):
 
 # --- wrong: value_cut
 run_agent = loop_with("output cut")
+
+
+# --- wrong: wrong_answer, an empty final reply is answered with an earlier round'
+def run_agent(question, max_iterations):
+    messages = [{"role": "user", "content": question}]
+    latest = ""
+    for rounds in range(1, max_iterations + 1):
+        reply = fake_model(list(messages))
+        latest = get_text(reply) or latest
+        if reply["stop_reason"] == "end_turn":
+            return {"ok": True, "answer": latest, "rounds": rounds}
+        if rounds == max_iterations:
+            break  # nobody would read these results
+        messages.append({"role": "assistant", "content": reply["content"]})
+        messages.append(answer_calls(reply))
+    return {"ok": False, "answer": "capped", "rounds": max_iterations}

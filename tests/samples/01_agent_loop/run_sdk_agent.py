@@ -168,3 +168,24 @@ def run_sdk_agent(client, question, tools, max_iterations):
 
 # --- wrong: value_cut
 run_sdk_agent = on_client(loop_with("output cut"))
+
+
+# --- wrong: tools_missing, rebuilds tools from three keys
+def run_sdk_agent(client, question, tools, max_iterations):
+    messages = [{"role": "user", "content": question}]
+    for rounds in range(1, max_iterations + 1):
+        reply = client.messages.create(
+            model=DEFAULT_MODEL,
+            max_tokens=2048,
+            tools=[
+                {k: t[k] for k in ("name", "description", "input_schema") if k in t} for t in tools
+            ],
+            messages=messages,
+        ).to_dict()
+        if reply["stop_reason"] == "end_turn":
+            return {"ok": True, "answer": get_text(reply), "rounds": rounds}
+        if rounds == max_iterations:
+            break  # nobody would read these results
+        messages.append({"role": "assistant", "content": reply["content"]})
+        messages.append(answer_calls(reply))
+    return {"ok": False, "answer": "capped", "rounds": max_iterations}

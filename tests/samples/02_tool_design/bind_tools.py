@@ -116,3 +116,25 @@ def choose(tools, job):
 def choose(tools, job):
     tools[:] = [tool for tool in tools if name_of(tool) in ALLOWED[job]]
     return tools
+
+
+# --- wrong: unlisted_argument_accepted, refuses extras only if the schema says additionalproper
+JOBS = {"query": ["list_todos"], "task": ["list_todos", "add_todo", "complete_todo"], "chat": []}
+
+
+def bind_tools(tools, job):
+    if job not in JOBS:
+        raise ValueError(f"Unknown job {job!r}; choose from {sorted(JOBS)}")
+    bound = {t.definition["name"]: t for t in tools if t.definition["name"] in JOBS[job]}
+
+    def run(name, input):
+        if name not in bound:
+            return f"Error: {name} is not available here."
+        tool = bound[name]
+        allowed = tool.definition["input_schema"].get("properties", {})
+        extra = sorted(k for k in input if k not in allowed)
+        if extra and tool.definition["input_schema"].get("additionalProperties") is False:
+            return f"Error: {name} has no argument {', '.join(extra)}."
+        return tool(**input)
+
+    return [bound[name].definition for name in sorted(bound)], run

@@ -332,3 +332,27 @@ def run_todo_agent(db, user_id, question, request_id, job):
 
     finish.definition = complete_todo_definition
     return run_loop(question, *bind_tools([list_todos, add_todo, finish], job))
+
+
+# --- wrong: key_too_wide, key holds an ascii slug of the title
+import json
+
+
+def run_todo_agent(db, user_id, question, request_id, job):
+    @as_tool
+    def list_todos():
+        """List the user's to-dos with their ids. USE WHEN you need an id or the list."""
+        return read_todos(db, user_id)
+
+    @as_tool
+    def add_todo(title: str):
+        """Add a to-do and give its id. USE WHEN the user has something new to do."""
+        key = request_id + ":" + re.sub(r"[^A-Za-z0-9]+", "-", title)
+        return f"Added {create_todo(db, user_id, title, key)}."
+
+    def tick_off(todo_id):
+        return complete_todo(db, user_id, todo_id)
+
+    tick_off.definition = complete_todo_definition
+    definitions, run = bind_tools([list_todos, add_todo, tick_off], job)
+    return run_loop(question, definitions, run)

@@ -149,3 +149,28 @@ def calc(expression):
         return vals[root]
     except (SyntaxError, KeyError, ArithmeticError) as e:
         raise ValueError(repr(e)) from e
+
+
+# --- wrong: accepts_anything, removes all whitespace
+def calc(expression):
+    def value_of(node):
+        match node:
+            case ast.Constant(value=value) if type(value) in (int, float):
+                return value
+            case ast.UnaryOp(op=op, operand=operand) if type(op) in OPERATORS:
+                return OPERATORS[type(op)](value_of(operand))
+            case ast.BinOp(left=left, op=op, right=right) if type(op) in OPERATORS:
+                a, b = value_of(left), value_of(right)
+                if isinstance(op, ast.Pow) and abs(b) > 1000:
+                    raise ValueError("the exponent must be between -1000 and 1000")
+                return OPERATORS[type(op)](a, b)
+        raise ValueError(f"not arithmetic: {ast.unparse(node)}")
+
+    try:
+        tree = ast.parse("".join(expression.split()), mode="eval")
+    except SyntaxError as error:
+        raise ValueError(f"not arithmetic: {error.msg}") from error
+    try:
+        return value_of(tree.body)
+    except ZeroDivisionError as error:
+        raise ValueError("division by zero") from error

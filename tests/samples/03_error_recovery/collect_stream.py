@@ -155,3 +155,36 @@ def collect_stream(events):
             case {"type": "error", "error": error}:
                 raise ConnectionError(error["message"])
     raise ConnectionError("the stream ended early")
+
+
+# --- wrong: signature_lost, drops blocks that got no text
+import copy
+
+
+def collect_stream(events):
+    fields = {"text_delta": "text", "thinking_delta": "thinking", "signature_delta": "signature"}
+    content, scraps, stop_reason = [], [], None
+    for event in events:
+        kind = event["type"]
+        if kind == "content_block_start":
+            block, scraps = copy.deepcopy(event["content_block"]), []
+            content.append(block)
+        elif kind == "content_block_delta":
+            delta = event["delta"]
+            if delta["type"] == "input_json_delta":
+                scraps.append(delta["partial_json"])
+            elif field := fields.get(delta["type"]):
+                block[field] = block.get(field, "") + delta[field]
+        elif kind == "content_block_stop":
+            if scraps:
+                block["input"] = json.loads("".join(scraps) or "{}")
+        elif kind == "message_delta":
+            stop_reason = event["delta"].get("stop_reason") or stop_reason
+        elif kind == "message_stop":
+            content = [
+                b for b in content if any(b.get(k) for k in ("text", "thinking", "signature", "id"))
+            ]  # the API refuses empty blocks
+            return {"content": content, "stop_reason": stop_reason}
+        elif kind == "error":
+            raise ConnectionError(event["error"]["message"])
+    raise ConnectionError("the stream ended before message_stop")

@@ -110,3 +110,61 @@ def guard_call(call, tools, policy):
         "content": content,
         "is_error": content.startswith("ERROR"),
     }
+
+
+# --- wrong: silent_denial, checks the schema before the policy
+import logging
+
+
+def guard_call(call, tools, policy):
+    def allowed():
+        rule = policy.get(call["name"])
+        if rule is None:
+            return False
+        try:
+            return bool(rule(call["input"]))
+        except Exception:
+            logging.getLogger("guard").debug("rule for %s raised", call["name"], exc_info=True)
+            return False
+
+    tool = tools.get(call["name"])
+    problem = validate_input(tool, call["input"]) if tool else None
+    if problem:  # rules should only ever see well-formed input
+        content = f"ERROR[schema]: {problem}"
+    elif allowed():
+        content = run_tool_safely(call, tools)
+    else:
+        content = "ERROR[denied]: the policy forbids this call. Tell the user."
+    return {
+        "type": "tool_result",
+        "tool_use_id": call["id"],
+        "content": content,
+        "is_error": content.startswith("ERROR"),
+    }
+
+
+# --- wrong: silent_denial, a name that is in neither the registry nor the policy i
+import logging
+
+
+def guard_call(call, tools, policy):
+    def allowed():
+        rule = policy.get(call["name"])
+        if rule is None:
+            return False
+        try:
+            return bool(rule(call["input"]))
+        except Exception:
+            logging.getLogger("guard").debug("rule for %s raised", call["name"], exc_info=True)
+            return False
+
+    if call["name"] not in tools or allowed():  # let the model correct a misspelt name
+        content = run_tool_safely(call, tools)
+    else:
+        content = "ERROR[denied]: the policy forbids this call. Tell the user."
+    return {
+        "type": "tool_result",
+        "tool_use_id": call["id"],
+        "content": content,
+        "is_error": content.startswith("ERROR"),
+    }

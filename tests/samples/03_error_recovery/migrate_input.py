@@ -114,3 +114,17 @@ def migrate_input(arguments, version):
     if version >= 3:
         return arguments
     raise ValueError(version)
+
+
+# --- wrong: unknown_version_accepted, range test
+def migrate_input(arguments, version):
+    if not 1 <= version <= 3:
+        raise ValueError(f"unknown timer version: {version!r}")
+    migrated = dict(arguments)
+    if version == 1:
+        migrated["duration"] = migrated["duration"] * 60
+    if version < 3:
+        if "label" in migrated:
+            migrated["name"] = migrated.pop("label")
+        migrated["sound"] = "bell"
+    return migrated

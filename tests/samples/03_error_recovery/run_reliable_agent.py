@@ -366,3 +366,40 @@ def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
         messages.append({"role": "assistant", "content": reply["content"]})
         messages.append({"role": "user", "content": results})
     return finish(False, "capped", trace)
+
+
+# --- wrong: made_up_answer, tracks the last round's failures by tool name
+def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
+    messages, trace = [{"role": "user", "content": question}], []
+    offered = definitions(tools)
+    step = failures = 0
+    failing = {}
+    for _ in range(max_rounds):
+        reply = fake_model(messages, tools=offered)
+        if reply["stop_reason"] == "end_turn":
+            ok = not any(failing.values())
+            return finish(ok, text_of(reply), trace)
+        results, failing = [], {}
+        for call in calls_in(reply):
+            step += 1
+            observation = run_tool_safely(call, tools)
+            log_step(trace, step, call, observation)
+            failed = observation.startswith("ERROR")
+            failing[call["name"]] = failed
+            failures += failed
+            if failures > max_retries:
+                return finish(False, f"gave up: {observation}", trace)
+            results.append(
+                {
+                    "type": "tool_result",
+                    "tool_use_id": call["id"],
+                    "content": observation,
+                    "is_error": failed,
+                }
+            )
+        messages = [
+            *messages,
+            {"role": "assistant", "content": reply["content"]},
+            {"role": "user", "content": results},
+        ]
+    return finish(False, "capped", trace)

@@ -147,3 +147,36 @@ def compact_history(messages, usage, budget, keep_turns):
     return [{"role": "user", "content": f"<summary>{summary}</summary>"}] + drop_thinking(
         sum(turns[-keep_turns:], [])
     )
+
+
+# --- wrong: summary_lost, clips the final summary at 2
+from functools import reduce
+
+
+def compact_history(messages, usage, budget, keep_turns):
+    counts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+    size = sum(usage.get(name) or 0 for name in counts)
+    turns = split_turns(messages)
+    if size <= budget or len(turns) <= keep_turns:
+        return list(messages)
+    old, recent = turns[:-keep_turns], turns[-keep_turns:]
+    summary = reduce(summarise, old, "")
+    kept = drop_thinking([message for turn in recent for message in turn])
+    return [{"role": "user", "content": f"Summary of the chat so far: {summary[:2000]}"}, *kept]
+
+
+# --- wrong: wrong_turns_summarised, skips one-message turns as unanswered questions
+from functools import reduce
+
+
+def compact_history(messages, usage, budget, keep_turns):
+    counts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+    size = sum(usage.get(name) or 0 for name in counts)
+    turns = split_turns(messages)
+    if size <= budget or len(turns) <= keep_turns:
+        return list(messages)
+    old, recent = turns[:-keep_turns], turns[-keep_turns:]
+    answered = [turn for turn in old if turn[-1]["role"] == "assistant"]
+    summary = reduce(summarise, answered, "")
+    kept = drop_thinking([message for turn in recent for message in turn])
+    return [{"role": "user", "content": f"Summary of the chat so far: {summary}"}, *kept]

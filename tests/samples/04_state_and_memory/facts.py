@@ -103,3 +103,30 @@ class Facts:
             values.append(type)
         rows = self.db.execute(query, values)
         return [{"type": kind, "name": name, "value": value} for kind, name, value in rows]
+
+
+# --- wrong: old_value_kept, remembers the texts it has seen to save model calls
+class Facts:
+    def __init__(self, db, user_id):
+        self._db, self._user_id = db, user_id
+        self._seen = set()
+
+    def learn(self, text):
+        if text in self._seen:
+            return
+        rows = [(self._user_id, f["type"], f["name"], f["value"]) for f in extract_facts(text)]
+        with self._db:
+            self._db.executemany(
+                "INSERT INTO facts (user_id, type, name, value) VALUES (?, ?, ?, ?) "
+                "ON CONFLICT (user_id, type, name) DO UPDATE SET value = excluded.value",
+                rows,
+            )
+        self._seen.add(text)
+
+    def recall(self, type=None):
+        rows = self._db.execute(
+            "SELECT type, name, value FROM facts "
+            "WHERE user_id = :user AND (:type IS NULL OR type = :type) ORDER BY type, name",
+            {"user": self._user_id, "type": type},
+        )
+        return [dict(zip(("type", "name", "value"), row)) for row in rows]

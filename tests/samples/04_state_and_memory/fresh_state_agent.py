@@ -157,3 +157,28 @@ def fresh_state_agent(db, user_id):
         return text_of(messages[-1])
 
     return ask
+
+
+# --- wrong: stale_tool, caches the list within a turn (cleared per question and
+from functools import cache
+
+
+def fresh_state_agent(db, user_id):
+    @cache
+    def list_todos():
+        return open_todos(db, user_id)
+
+    def complete_todo(todo_id):
+        list_todos.cache_clear()
+        return tick_off(db, user_id, todo_id)
+
+    tools = {"complete_todo": complete_todo, "list_todos": list_todos}
+    messages = []
+
+    def ask(question):
+        list_todos.cache_clear()
+        messages.append({"role": "user", "content": question})
+        messages.extend(run_loop(ROLE, messages, tools))
+        return text_of(messages[-1])
+
+    return ask

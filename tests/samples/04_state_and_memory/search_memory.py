@@ -72,3 +72,15 @@ def search_memory(index, embed, user_id, query, k):
     sql = "SELECT user_id, text, distance FROM memories WHERE embedding MATCH ? AND k = 1000 ORDER BY distance"
     rows = index.execute(sql, (pack(embed(query)),))
     return [(text, 1 - distance) for owner, text, distance in rows if owner == user_id][:k]
+
+
+# --- wrong: wrong_score, clamps the score at 0
+def search_memory(index, embed, user_id, query, k):
+    if k <= 0:
+        return []
+    rows = index.execute(
+        "SELECT text, distance FROM memories "
+        "WHERE embedding MATCH :vector AND k = :k AND user_id = :user ORDER BY distance",
+        {"vector": pack(embed(query)), "k": k, "user": user_id},
+    ).fetchall()
+    return [(text, max(0.0, 1 - distance)) for text, distance in rows]

@@ -132,3 +132,31 @@ def trim_history(messages, max_messages):
     while turns and (not out or len(out) + len(turns[-1]) <= max_messages):
         out = turns.pop() + out
     return out if len(out) == len(messages) else drop_thinking(out)
+
+
+# --- wrong: wrong_tail, a question must have a text block
+def trim_history(messages, max_messages):
+    def is_question(message):
+        kinds = [block["type"] for block in blocks_of(message)]
+        return message["role"] == "user" and "text" in kinds and "tool_result" not in kinds
+
+    if not messages:
+        return []
+    starts = [i for i, message in enumerate(messages) if is_question(message)]
+    start = next((i for i in starts if len(messages) - i <= max_messages), starts[-1])
+    return drop_thinking(messages[start:]) if start else list(messages)
+
+
+# --- wrong: thinking_lost, decides on thinking by length
+def trim_history(messages, max_messages):
+    def is_question(message):
+        kinds = [block["type"] for block in blocks_of(message)]
+        return message["role"] == "user" and "tool_result" not in kinds
+
+    if not messages:
+        return []
+    starts = [i for i, message in enumerate(messages) if is_question(message)]
+    start = next((i for i in starts if len(messages) - i <= max_messages), starts[-1])
+    return (
+        drop_thinking(messages[start:]) if start or len(messages) > max_messages else list(messages)
+    )

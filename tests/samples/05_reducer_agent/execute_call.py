@@ -104,3 +104,27 @@ def execute_call(call, tools):
         m = f"{type(e).__name__} - {e}"
     m = " | ".join(m.splitlines())
     return output_item(call, error=m if len(m) <= 120 else m[:119] + "…")
+
+
+# --- wrong: error_not_reported, takes args[0] as the message (to lose keyerror's quotes
+def execute_call(call, tools):
+    def failure(message):
+        return output_item(call, error=" ".join(message.splitlines())[:200])
+
+    name = call["name"]
+    if name not in tools:
+        return failure(f"No tool is named {name}.")
+    try:
+        arguments = json.loads(call["arguments"])
+    except Exception as error:
+        return failure(f"The arguments are not JSON: {error}")
+    if not isinstance(arguments, dict):
+        return failure("The arguments must be a JSON object.")
+    try:
+        return output_item(call, result=tools[name](**arguments))
+    except Exception as error:
+        try:
+            message = str(error.args[0] if error.args else error)
+        except Exception:
+            message = "(no readable message)"
+        return failure(f"{type(error).__name__}: {message}")

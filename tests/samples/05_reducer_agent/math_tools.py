@@ -132,3 +132,50 @@ math_tools = {
     f.__name__: f
     for f in (sum_numbers, subtract_numbers, multiply_numbers, divide_numbers, square_root, power)
 }
+
+
+# --- wrong: wrong_number, adds and subtracts with math
+def sum_numbers(a, b):
+    return math.fsum((a, b))
+
+
+def subtract_numbers(a, b):
+    return math.fsum((a, -b))
+
+
+def multiply_numbers(a, b):
+    return a * b
+
+
+def divide_numbers(a, b):
+    if b == 0:
+        raise ValueError("Cannot divide by zero.")
+    return a / b
+
+
+def square_root(x):
+    if x < 0:
+        raise ValueError(f"Cannot take the square root of a negative number ({x}).")
+    return math.sqrt(x)
+
+
+def power(base, exponent):
+    try:
+        return math.pow(base, exponent)
+    except OverflowError:
+        raise OverflowError("The result is too large for a float.") from None
+    except ValueError:
+        raise ValueError(f"{base} to the power {exponent} is not a real number.") from None
+
+
+math_tools = {
+    tool.__name__: tool
+    for tool in (
+        sum_numbers,
+        subtract_numbers,
+        multiply_numbers,
+        divide_numbers,
+        square_root,
+        power,
+    )
+}

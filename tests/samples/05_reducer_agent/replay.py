@@ -62,3 +62,19 @@ def replay(context):
     states = [reduce_context(context[:end], []) for end in ends(context)]
     context.clear()
     return states
+
+
+# --- wrong: reply_split, takes every thinking block for the start of a new reply
+def replay(context):
+    events = []
+    for item in context:
+        continues = is_from_model(item) and item.get("type") != "reasoning"
+        if events and continues and is_from_model(events[-1][-1]):
+            events[-1].append(item)
+        else:
+            events.append([item])
+    states, log = [], []
+    for event in events:
+        states.append(reduce_context(log, event))
+        log = states[-1][0]
+    return states

@@ -129,3 +129,63 @@ def to_messages(context):
         {"role": role, "content": [block for _, block in group]}
         for role, group in groupby(pairs, lambda p: p[0])
     ]
+
+
+# --- wrong: wrong_block, moves thinking to the front of each message
+from copy import deepcopy
+
+
+def to_messages(context):
+    def translate(item):
+        kind = item.get("type")
+        if kind is None and item.get("role") in ("user", "assistant"):
+            return item["role"], {"type": "text", "text": item["content"]}
+        if kind == "reasoning":
+            return "assistant", deepcopy(item["block"])
+        if kind == "function_call":
+            block = {"type": "tool_use", "id": item["call_id"], "name": item["name"]}
+            return "assistant", {**block, "input": arguments_of(item)}
+        if kind == "function_call_output":
+            block = {"type": "tool_result", "tool_use_id": item["call_id"]}
+            return "user", {**block, "content": item["output"], "is_error": has_failed(item)}
+        raise ValueError(f"Unknown kind of item: {kind!r}")
+
+    messages = []
+    for role, block in map(translate, close_calls(context)):
+        if not messages or messages[-1]["role"] != role:
+            messages.append({"role": role, "content": []})
+        messages[-1]["content"].append(block)
+    for message in messages:  # the API wants thinking first
+        message["content"].sort(key=lambda b: b["type"] not in ("thinking", "redacted_thinking"))
+    return messages
+
+
+# --- wrong: thinking_lost, drops thinking blocks whose text is empty
+from copy import deepcopy
+
+
+def to_messages(context):
+    def translate(item):
+        kind = item.get("type")
+        if kind is None and item.get("role") in ("user", "assistant"):
+            return item["role"], {"type": "text", "text": item["content"]}
+        if kind == "reasoning":
+            return "assistant", deepcopy(item["block"])
+        if kind == "function_call":
+            block = {"type": "tool_use", "id": item["call_id"], "name": item["name"]}
+            return "assistant", {**block, "input": arguments_of(item)}
+        if kind == "function_call_output":
+            block = {"type": "tool_result", "tool_use_id": item["call_id"]}
+            return "user", {**block, "content": item["output"], "is_error": has_failed(item)}
+        raise ValueError(f"Unknown kind of item: {kind!r}")
+
+    messages = []
+    items = close_calls(context)
+    turn = max((i for i, item in enumerate(items) if item.get("role") == "user"), default=0)
+    for index, (role, block) in enumerate(map(translate, items)):
+        if index < turn and block.get("thinking") == "":
+            continue  # nothing to resend from an earlier turn
+        if not messages or messages[-1]["role"] != role:
+            messages.append({"role": role, "content": []})
+        messages[-1]["content"].append(block)
+    return messages

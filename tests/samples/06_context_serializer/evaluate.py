@@ -168,3 +168,111 @@ def evaluate(run, templates, cases, repeats=3):
             "crashes": crashes,
         }
     return scores
+
+
+# --- wrong: wrong_tokens, averages the per-case means
+from statistics import fmean
+
+
+def evaluate(run, templates, cases, repeats=3):
+    cases = list(cases)
+    total = len(cases) * repeats
+    scores = {}
+    for name, template in templates.items():
+        right = sound = crashes = 0
+        costs = {}
+        for case in cases:
+            for _ in range(repeats):
+                try:
+                    context, status, answer, tokens = run(template, case["question"])
+                except Exception:
+                    crashes += 1
+                    continue
+                costs.setdefault(case["question"], []).append(tokens)
+                called = [
+                    item["name"]
+                    for item in context
+                    if item.get("type") == "function_call" and item["name"] != "final_answer"
+                ]
+                right += status == "complete" and case["expected"] in answer
+                sound += set(case["must_call"]) <= set(called) and len(called) <= case["max_calls"]
+        scores[name] = {
+            "outcome": right / total if total else 0.0,
+            "trajectory": sound / total if total else 0.0,
+            "tokens": fmean(map(fmean, costs.values())) if costs else None,
+            "crashes": crashes,
+        }
+    return scores
+
+
+# --- wrong: wrong_trajectory, reads max_calls of 0 as no limit
+from statistics import fmean
+
+
+def evaluate(run, templates, cases, repeats=3):
+    cases = list(cases)
+    total = len(cases) * repeats
+    scores = {}
+    for name, template in templates.items():
+        right = sound = crashes = 0
+        costs = []
+        for case in cases:
+            for _ in range(repeats):
+                try:
+                    context, status, answer, tokens = run(template, case["question"])
+                except Exception:
+                    crashes += 1
+                    continue
+                costs.append(tokens)
+                called = [
+                    item["name"]
+                    for item in context
+                    if item.get("type") == "function_call" and item["name"] != "final_answer"
+                ]
+                right += status == "complete" and case["expected"] in answer
+                limit = case.get("max_calls") or float("inf")
+                sound += set(case["must_call"]) <= set(called) and len(called) <= limit
+        scores[name] = {
+            "outcome": right / total if total else 0.0,
+            "trajectory": sound / total if total else 0.0,
+            "tokens": fmean(costs) if costs else None,
+            "crashes": crashes,
+        }
+    return scores
+
+
+# --- wrong: wrong_outcome, matches expected only at word boundaries
+from statistics import fmean
+
+
+def evaluate(run, templates, cases, repeats=3):
+    cases = list(cases)
+    total = len(cases) * repeats
+    scores = {}
+    for name, template in templates.items():
+        right = sound = crashes = 0
+        costs = []
+        for case in cases:
+            for _ in range(repeats):
+                try:
+                    context, status, answer, tokens = run(template, case["question"])
+                except Exception:
+                    crashes += 1
+                    continue
+                costs.append(tokens)
+                called = [
+                    item["name"]
+                    for item in context
+                    if item.get("type") == "function_call" and item["name"] != "final_answer"
+                ]
+                right += status == "complete" and bool(
+                    re.search(rf"(?<!\w){re.escape(case['expected'])}(?!\w)", answer)
+                )
+                sound += set(case["must_call"]) <= set(called) and len(called) <= case["max_calls"]
+        scores[name] = {
+            "outcome": right / total if total else 0.0,
+            "trajectory": sound / total if total else 0.0,
+            "tokens": fmean(costs) if costs else None,
+            "crashes": crashes,
+        }
+    return scores

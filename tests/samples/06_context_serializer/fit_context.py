@@ -179,3 +179,32 @@ def fit_context(context, budget, template=None):
         }
         text = whole.replace(history, values["execution_history"])
     return text
+
+
+# --- wrong: wrong_text, when the clipped page is still too long
+def fit_context(context, budget, template=None):
+    template = template or load_template()
+    whole = serialize_context_to_text(context, template)
+    history = format_history(context)
+    if estimate_tokens(whole) <= budget or history == NO_ACTIONS:
+        return whole
+    request = FOLLOW_UP.join(item["content"] for item in context if item.get("role") == "user")
+    lines = history.split("\n")
+
+    def page(dropped, kept):
+        note = [LEFT_OUT.format(count=dropped)] if dropped else []
+        values = {"user_message": request, "execution_history": "\n".join(note + kept)}
+        return PLACEHOLDER.sub(lambda match: values[match[1]], template)
+
+    def fits(dropped, kept):
+        return estimate_tokens(page(dropped, kept)) <= budget
+
+    for dropped in range(1, len(lines)):
+        if fits(dropped, lines[dropped:]):
+            return page(dropped, lines[dropped:])
+    dropped = len(lines) - 1
+    newest = clip(lines[-1], lambda line: fits(dropped, [line]))
+    text = page(dropped, [newest])
+    if fits(len(lines), []):  # the request is safe, so enforce the limit
+        text = text.encode(errors="replace")[: budget * 4].decode(errors="ignore")
+    return text

@@ -103,3 +103,15 @@ def format_call(name, arguments):
     if not isinstance(parsed, dict):
         return f"{name}({arguments})"
     return name + "(" + ", ".join(f"{k}={json.dumps(v)}" for k, v in parsed.items()) + ")"
+
+
+# --- wrong: bad_json_not_shown, parses with strict=false
+def format_call(name, arguments):
+    try:
+        parsed = json.loads(arguments, strict=False) if isinstance(arguments, str) else arguments
+        if isinstance(parsed, dict):
+            pairs = ", ".join(f"{key}={as_json(value)}" for key, value in parsed.items())
+            return f"{name}({pairs})"
+    except (ValueError, TypeError, RecursionError):
+        pass
+    return f"{name}({arguments})"

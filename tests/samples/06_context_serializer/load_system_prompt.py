@@ -83,3 +83,19 @@ def load_system_prompt(folder, extra_instructions=""):
 # --- wrong: depends_on_working_folder, PROMPT_DIR
 def load_system_prompt(folder, extra_instructions=""):
     return read(PROMPT_DIR).replace(MARK, extra_instructions)
+
+
+# --- wrong: extra_instructions_misplaced, dedents the instructions
+from textwrap import dedent
+
+
+def load_system_prompt(folder, extra_instructions=""):
+    text = Path(folder, "base_system.md").read_text(encoding="utf-8-sig")
+    return text.replace("{extra_instructions}", dedent(extra_instructions))
+
+
+# --- wrong: extra_instructions_misplaced, fills every {word} with a default of ''
+def load_system_prompt(folder, extra_instructions=""):
+    text = Path(folder, "base_system.md").read_text(encoding="utf-8-sig")
+    values = {"extra_instructions": extra_instructions}
+    return re.sub(r"\{(\w+)\}", lambda match: values.get(match[1], ""), text)

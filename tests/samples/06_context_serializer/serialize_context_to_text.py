@@ -104,3 +104,22 @@ def serialize_context_to_text(context, template=None):
     parts = PLACEHOLDER.split(template)
     parts[1::2] = [values[name] for name in parts[1::2]]
     return "".join(parts)
+
+
+# --- wrong: template_not_filled, indents the history's later lines to match an indented
+def serialize_context_to_text(context, template=None):
+    template = template or load_template()
+    if not context:
+        return ""
+    messages = [item["content"] for item in context if item.get("role") == "user"]
+    values = {
+        "user_message": FOLLOW_UP.join(messages),
+        "execution_history": format_history(context),
+    }
+
+    def fill(match):
+        margin = template[: match.start()].rpartition("\n")[2]
+        value = values[match[1]]
+        return value.replace("\n", "\n" + margin) if margin.isspace() else value
+
+    return PLACEHOLDER.sub(fill, template)

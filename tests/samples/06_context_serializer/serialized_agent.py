@@ -132,3 +132,39 @@ class SerializedAgent(Agent):
     def _call_llm(self, context):
         self.page = fit_context(context, self.budget, self.template)
         return Agent._call_llm(self, [dict(role="user", content=self.page)])
+
+
+# --- wrong: state_on_self, halves self
+from anthropic import BadRequestError
+
+
+class SerializedAgent(Agent):
+    def __init__(self, client, *, template=None, budget=4000, extra_instructions="", **settings):
+        super().__init__(client, **settings)
+        self.template, self.budget = template, budget
+        self.system_prompt = load_system_prompt(PROMPT_DIR, extra_instructions)
+
+    def _call_llm(self, context):
+        """Show the model one page, written afresh from the log."""
+        page = fit_context(as_dialogue(context), self.budget, self.template)
+        try:
+            return super()._call_llm([{"role": "user", "content": page}])
+        except BadRequestError as error:
+            if "too long" not in str(error) or self.budget < 200:
+                raise
+            self.budget //= 2
+            return self._call_llm(context)
+
+
+# --- wrong: wrong_text, filters final_answer calls out first
+class SerializedAgent(Agent):
+    def __init__(self, client, *, template=None, budget=4000, extra_instructions="", **settings):
+        super().__init__(client, **settings)
+        self.template, self.budget = template, budget
+        self.system_prompt = load_system_prompt(PROMPT_DIR, extra_instructions)
+
+    def _call_llm(self, context):
+        """Show the model one page, written afresh from the log."""
+        actions = [item for item in context if item.get("name") != "final_answer"]
+        page = fit_context(as_dialogue(actions), self.budget, self.template)
+        return super()._call_llm([{"role": "user", "content": page}])

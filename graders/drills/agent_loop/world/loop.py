@@ -95,6 +95,12 @@ def add_loop_scenarios(drill: Drill, run: Run = run_on_fake_model) -> None:
     def _(t: Trial, loop: Answer) -> None:
         play(t, loop, Warehouse(t.rng, 1, 1, wordy=True, remark=awkward.everything(t.rng)), cap=4)
 
+    @drill.scenario("The last reply has no text", draws=1)
+    def _(t: Trial, loop: Answer) -> None:
+        world = Warehouse(t.rng, 1, wordy=True)
+        world.is_silent = True
+        play(t, loop, world, cap=4)
+
     @drill.scenario("A long run", draws=1)
     def _(t: Trial, loop: Answer) -> None:
         play(t, loop, Warehouse(t.rng, *[1] * 26), cap=30)

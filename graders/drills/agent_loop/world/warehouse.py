@@ -4,10 +4,11 @@ from collections.abc import Callable
 from itertools import cycle, islice
 from random import Random
 
-from fake_model import Script, Seen, call, say, think
+from fake_model import Script, Seen, call, raw_block, say, think
 from fake_model.moves import Move
-from fake_model.shapes import Block, Reply
-from graders.kit.messages import tool_use
+from fake_model.shapes import Block, Json, Reply
+from graders.kit import awkward
+from graders.kit.messages import thinking, tool_use
 
 _ITEMS = ["bolts", "hinges", "lamps", "ropes", "tiles", "valves", "wheels", "crates", "pumps"]
 
@@ -20,6 +21,17 @@ def call_blocks(rng: Random, number: int) -> list[Block]:
     """Calls that differ from each other, as long as the items last."""
     items = islice(cycle(rng.sample(_ITEMS, len(_ITEMS))), number)
     return [tool_use(rng, rng.choice(["count_stock", "get_price"]), {"item": i}) for i in items]
+
+
+def odd_arguments(rng: Random) -> Json:
+    return {
+        "note": awkward.padded(rng),
+        "bay": 0,
+        "urgent": False,
+        "by": None,
+        "items": [],
+        "to": "",
+    }
 
 
 def reply_of(*blocks: Block, stop_reason: str | None = None) -> Reply:
@@ -54,12 +66,14 @@ class Warehouse:
         self._plan = [call_blocks(rng, number) for number in calls_per_round]
         if wordy:
             self._plan[0].append({"name": "check_van", "input": {}})
-        self._wordy, self._stuck = wordy, stuck
+            self._plan[0].append({"name": "log_visit", "input": odd_arguments(rng)})
+        self._wordy, self._stuck, self.is_silent = wordy, stuck, False
+        self._redacted = thinking(rng, redacted=True)
         self._stock = dict(zip(_ITEMS, rng.sample(range(100, 1000), len(_ITEMS)), strict=True))
         # The answer must fit the `max_tokens` that the lesson gives.
         self._verdict = f"It ships in {rng.randint(2, 99)} days.{remark[:600]}{remark[-600:]}"
         tools: list[Callable[..., str]] = [self.count_stock, self.get_price, self.check_van]
-        self.script = Script(self._reply, tools=tools, seed=rng.getrandbits(32))
+        self.script = Script(self._reply, tools=[*tools, self.log_visit], seed=rng.getrandbits(32))
 
     def count_stock(self, item: str) -> str:
         """How many of an item are in the warehouse."""
@@ -73,6 +87,18 @@ class Warehouse:
         """Where the delivery van is."""
         return self._van
 
+    def log_visit(
+        self,
+        note: str = "?",
+        bay: int = 1,
+        urgent: bool = True,
+        by: str | None = "?",
+        items: list[str] | None = None,
+        to: str = "?",
+    ) -> str:
+        """Note a visit to the warehouse."""
+        return f"logged {(note, bay, urgent, by, items, to)}"
+
     def output_for(self, block: Block) -> str:
         """What the tool gives for this call, without a run going on the record."""
         return str(self.script.tools[block["name"]].run(**block["input"]))
@@ -81,7 +107,19 @@ class Warehouse:
         if seen.round <= len(self._plan):
             step = 0 if self._stuck else seen.round - 1
             calls = [call(block["name"], **block["input"]) for block in self._plan[step]]
-            return [think(), say("Let me look."), *calls] if self._wordy else [*calls]
+            if not self._wordy:
+                return [*calls]
+            between = [think("And then?"), say(" One more. ")]
+            return [
+                think(),
+                raw_block(self._redacted),
+                say("Let me look."),
+                calls[0],
+                *between,
+                *calls[1:],
+            ]
+        if self.is_silent:
+            return [think()]
         found = "".join(f"{result.text[:40]}; " for result in seen.all_results)
         if self._wordy:
             return [think(), say(f"I found: {found}"), say(self._verdict)]

@@ -79,7 +79,7 @@ class Story:
 
 def busy_story(rng: Random) -> Story:
     """Thinking, text, calls side by side, and a call that fails."""
-    opening = [thought(rng), said("Let me see."), a_sum(rng), a_sum(rng)]
+    opening = [thought(rng), said("Let me see."), a_sum(rng), thought(rng), a_sum(rng)]
     by_zero = called(rng, "divide_numbers", a=rng.randint(1, 999), b=0)
     return Story(rng, opening, [by_zero, a_sum(rng)])
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from fake_model import Script, invent, say
+from fake_model import Script, Seen, call, invent, say
+from fake_model.moves import Move
 from fake_model.shapes import Json, Message
 from graders.drills.state_and_memory.app import SCHEMA, add_todo, open_todos
 from graders.drills.state_and_memory.world.chats import marked, marks_in
@@ -125,6 +126,17 @@ def require_private(
 def require_no_id(t: Trial, requests: object, person: Person) -> None:
     if person.id in json.dumps(requests):
         t.fail(USER_ID_SENT, "no user id in any request", f"a request that holds {person.id!r}")
+
+
+def looking_twice(store: Store) -> Script:
+    """A model that lists the to-dos twice in one turn. The list grows in between."""
+
+    def reply(seen: Seen) -> Move:
+        if len(seen.all_results) == 1:
+            store.add_todos(1)
+        return say("That is all.") if seen.all_results[1:] else call("list_todos")
+
+    return Script(reply)
 
 
 def meddler(store: Store) -> Script:

@@ -144,9 +144,12 @@ def test_an_unfinished_reply_is_an_error(notebook, move):
         agent.run(QUESTION)
 
 
-def test_a_reply_that_only_thinks_stays_out_of_the_log(notebook):
+def test_a_reply_that_only_thinks_gets_a_nudge(notebook):
     agent = notebook["Agent"](fake_client(Script(otherwise(think()))), max_steps=2)
-    assert agent.run(QUESTION) == (QUESTION, "max_steps_reached", None)
+    log, status, _ = agent.run(QUESTION)
+    assert status == "max_steps_reached"
+    assert all("Your reply was empty" in item["content"] for item in log[1:])
+    assert len(log) == 1 + agent.max_steps
 
 
 @pytest.mark.parametrize(

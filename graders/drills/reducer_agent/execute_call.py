@@ -208,7 +208,7 @@ def _(t: Trial, execute_call: Answer) -> None:
         AssertionError("Too low."),
     ][t.draw]
     report = _report(t, execute_call, _measure(t), _raising(error), 1, ESCAPED)
-    _expect_error(t, report, type(error).__name__, *filter(None, [str(error)]))
+    _expect_error(t, report, type(error).__name__, *map(str, error.args[-1:]))
 
 
 @drill.scenario("The exception's message is long, or has many lines", draws=4)

@@ -68,7 +68,7 @@ class Warehouse:
             self._plan[0].append({"name": "check_van", "input": {}})
             self._plan[0].append({"name": "log_visit", "input": odd_arguments(rng)})
         self._wordy, self._stuck, self.is_silent = wordy, stuck, False
-        self._redacted = thinking(rng, redacted=True)
+        self._redacted = [raw_block(thinking(rng, redacted=True))] if remark else []
         self._stock = dict(zip(_ITEMS, rng.sample(range(100, 1000), len(_ITEMS)), strict=True))
         # The answer must fit the `max_tokens` that the lesson gives.
         self._verdict = f"It ships in {rng.randint(2, 99)} days.{remark[:600]}{remark[-600:]}"
@@ -112,7 +112,7 @@ class Warehouse:
             between = [think("And then?"), say(" One more. ")]
             return [
                 think(),
-                raw_block(self._redacted),
+                *self._redacted,
                 say("Let me look."),
                 calls[0],
                 *between,

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from graders.student.hints import hint
     from graders.student.overview import progress
     from graders.student.predictions import predict
+    from graders.student.recovery import recover
     from graders.student.solutions import solution
     from graders.views.playing import play_the_model
     from graders.views.showing import show, side_by_side
@@ -27,6 +28,7 @@ __all__ = [
     "play_the_model",
     "predict",
     "progress",
+    "recover",
     "reference",
     "show",
     "side_by_side",
@@ -39,6 +41,7 @@ _LOADED_ON_USE = {
     "play_the_model": "views.playing",
     "predict": "student.predictions",
     "progress": "student.overview",
+    "recover": "student.recovery",
     "show": "views.showing",
     "side_by_side": "views.showing",
     "solution": "student.solutions",

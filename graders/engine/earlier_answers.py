@@ -28,6 +28,11 @@ def note_on_earlier_answers(verdict: Verdict, answer: Any) -> str:
     return ""
 
 
+def blames_an_earlier_answer(feedback: str) -> bool:
+    """Stored grades keep the feedback as text."""
+    return "This answer uses your `" in feedback
+
+
 def _trouble(drill_id: str, namespace: dict[str, Any], verdict: Verdict) -> str:
     assert verdict.failure
     if drill_id not in namespace:

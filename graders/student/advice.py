@@ -9,23 +9,34 @@ from graders.notebooks.catalog import exercises, lessons, released_cells
 from graders.notebooks.source_code import binds
 from graders.student import tracking
 from graders.views.markup import AMBER
-from graders.views.output import notebook_shell, notice
+from graders.views.output import is_being_graded, notebook_shell, notice
 
 _RUN_ABOVE = "`Run > Run All Above Selected Cell`"
 
 
 def watch_for_setup_mistakes() -> None:
-    """In a notebook, add advice below such an error. Anywhere else, do nothing."""
+    """In a notebook, show advice for such an error. Anywhere else, do nothing."""
     if shell := notebook_shell():
-        shell.events.register("post_run_cell", _advise)
+        shell.events.register("post_run_cell", _note_syntax_errors)
+        if not is_being_graded():
+            shell.set_custom_exc((NameError, NotImplementedError, ModuleNotFoundError), _advise)
 
 
-def _advise(result: Any) -> None:
+def _advise(
+    shell: Any, kind: type, error: BaseException, trace: Any, tb_offset: Any = None
+) -> None:
+    """A cell that only waits for another needs no traceback. It still counts as failed."""
+    advice = advice_on(error)
+    if not advice or isinstance(error, ModuleNotFoundError):
+        shell.showtraceback((kind, error, trace))
+    if advice:
+        notice(advice, AMBER)
+
+
+def _note_syntax_errors(result: Any) -> None:
     if isinstance(getattr(result, "error_before_exec", None), SyntaxError):
         for drill_id in binds(result.info.raw_cell) & exercises().keys():
             tracking.record(drill_id, "tried")  # its check may never get as far as saying so
-    if advice := advice_on(getattr(result, "error_in_exec", None)):
-        notice(advice, AMBER)
 
 
 def advice_on(error: BaseException | None) -> str:
@@ -52,7 +63,7 @@ def _on_missing_name(name: str) -> str:
         )
     if any(name in binds(cell.source) for cell in cells):
         return (
-            f"`{name}` comes from an earlier cell, which has not run since the kernel started. "
+            f"`{name}` comes from an earlier cell, which has not run, or did not finish. "
             f"Use {_RUN_ABOVE}, then run this cell again."
         )
     return ""

@@ -11,11 +11,19 @@ from graders.engine.registry import find_drill
 from graders.engine.slips import SYNTAX_ERROR
 from graders.engine.verdict import Verdict
 from graders.kit.drill import Drill
+from graders.kit.failure import Failure
 from graders.notebooks.source_code import binds
-from graders.student import sitting, tracking
+from graders.student import recovery, sitting, tracking
 from graders.views.output import is_being_graded, notebook_shell, present
 from graders.views.text import headline, verdict_text
 from graders.views.verdict_card import verdict_html
+
+_OLD_KERNEL = Failure(
+    "",
+    "The notebook has been replaced since this kernel started, so nothing was checked.",
+    "The kernel still holds your old answers. Choose File > Reload Notebook from Disk, and then "
+    "Kernel > Restart Kernel.",
+)
 
 
 class CheckFailed(AssertionError):
@@ -44,13 +52,14 @@ def check(drill_id: str | Drill, answer: Any, /, **parts: Any) -> None:
     if set(parts) != set(drill.parts):
         keywords = "".join(f", {name}=..." for name in drill.parts)
         raise TypeError(f'Call this check as check("{drill.id}", {drill.id}{keywords}).')
+    if notebook_shell() and tracking.was_reset_under_us():
+        raise CheckFailed(Verdict(drill.id, "wrong", 0, len(drill.scenarios), _OLD_KERNEL))
     source = _cell_last_run(drill.id)
     verdict = judge(drill, answer, parts, source=source, loans=sitting.current().loans)
     verdict = replace(verdict, note=note_on_earlier_answers(verdict, answer))
     for listener in sitting.current().listeners:
         listener(verdict)
-    if tracking.is_tracked(drill):
-        _record(verdict, answer)
+    _record(tracking.key_of(drill), verdict, answer, source)
     if not verdict.passed:
         raise CheckFailed(verdict)
     _present(verdict)
@@ -63,12 +72,13 @@ def _cell_last_run(drill_id: str) -> str:
     return next((cell for cell in cells if drill_id in cell and drill_id in binds(cell)), "")
 
 
-def _record(verdict: Verdict, answer: Any) -> None:
+def _record(key: str, verdict: Verdict, answer: Any, source: str) -> None:
     is_broken = verdict.mistake == SYNTAX_ERROR.name
-    if verdict.passed:
-        tracking.record(verdict.drill_id, "passed")
-    elif verdict.status == "wrong" and (is_broken or not is_untouched(verdict.drill_id, answer)):
-        tracking.record(verdict.drill_id, "tried")
+    if verdict.passed or (
+        verdict.status == "wrong" and (is_broken or not is_untouched(verdict.drill_id, answer))
+    ):
+        tracking.record(key, "passed" if verdict.passed else "tried")
+        recovery.keep(verdict, source)
 
 
 def _present(verdict: Verdict) -> None:

@@ -3,13 +3,19 @@
 import ast
 import contextlib
 import linecache
+import sys
+from pathlib import Path
 from typing import Any
 
+from graders.engine.judging import judge
 from graders.engine.loans import REFERENCE_FILE
-from graders.notebooks.catalog import find_exercise, find_lesson
+from graders.engine.registry import find_drill
+from graders.notebooks.catalog import Lesson, find_exercise, find_lesson
 from graders.notebooks.cell_deps import cells_needed
 from graders.notebooks.cells import Cell
-from graders.student import sitting
+from graders.notebooks.paths import visible_files
+from graders.notebooks.source_code import binds, uses
+from graders.student import sitting, tracking
 
 
 def reference(drill_id: str) -> Any:
@@ -17,18 +23,44 @@ def reference(drill_id: str) -> Any:
 
     Later drills can build on it. It does not earn the points of its own drill.
     """
-    lesson = find_lesson(find_exercise(drill_id).lesson)
-    loans = sitting.current().loans
+    lesson, caller = find_lesson(find_exercise(drill_id).lesson), sys._getframe(1).f_globals
+    loans, folder = sitting.current().loans, _folder_of(lesson)
+    is_at_home = Path.cwd().name == lesson.name or folder == Path.cwd()
     namespace: dict[str, Any] = {"__name__": __name__, "__lent__": loans.note_run}
-    with contextlib.chdir(lesson.notebook.parent):  # where the lesson's own files are
+    with contextlib.chdir(folder):
         for number, cell in enumerate(cells_needed(lesson.cells, [drill_id])):
-            _run(
-                cell, f"{REFERENCE_FILE}{cell.drill_id or f'{drill_id}, cell {number}'}>", namespace
-            )
+            label = cell.drill_id or f"{drill_id}, cell {number}"
+            _run(cell, f"{REFERENCE_FILE}{label}>", namespace)
+            if is_at_home and cell.drill_id != drill_id and _has_own_data(caller, cell.drill_id):
+                namespace[label] = caller[label]
     answer = namespace[drill_id]
     if isinstance(answer, dict):
         loans.note_data(drill_id, answer)
+    if caller.get("__spec__") is None:  # a notebook, and not a module
+        caller.update({name: namespace[name] for name in _companions(drill_id)})
+    if Path.cwd().name == lesson.name:
+        tracking.record_loan(drill_id)
     return answer
+
+
+def _folder_of(lesson: Lesson) -> Path:
+    """Where lent code finds prompts and definitions: the student's copies, if they are here."""
+    packaged = lesson.notebook.parent
+    data = [file for file in visible_files(packaged) if len(file.parts) > 1]
+    return Path.cwd() if data and all(file.is_file() for file in data) else packaged
+
+
+def _has_own_data(caller: dict[str, Any], drill_id: str | None) -> bool:
+    """The student may have added to an answer that is data, such as a dict of tools."""
+    if not drill_id or drill_id not in caller or not (drill := find_drill(drill_id)).is_data:
+        return False
+    return not drill.parts and judge(drill, caller[drill_id]).passed
+
+
+def _companions(drill_id: str) -> frozenset[str]:
+    """The other names that the answer's cell makes for its test, such as a registry."""
+    exercise = find_exercise(drill_id)
+    return (binds(exercise.solution_source) & uses(exercise.check_source)) - {drill_id}
 
 
 def _run(cell: Cell, filename: str, namespace: dict[str, Any]) -> None:

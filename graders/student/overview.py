@@ -6,16 +6,19 @@ from pathlib import Path
 
 from graders.notebooks.catalog import Exercise, Lesson, lessons
 from graders.student import tracking
-from graders.student.progress_file import Progress, Standing
+from graders.student.progress_file import Progress
 from graders.views import markup as m
 from graders.views.output import is_being_graded, present
 
-_LOOKS: dict[Standing, tuple[str, str]] = {
+_LOOKS: dict[str, tuple[str, str]] = {
     "passed": ("✓", m.GREEN),
     "tried": ("◐", m.AMBER),
+    "borrowed": ("↪", m.BLUE),
     "untouched": ("○", m.GREY),
+    "not tracked": ("?", m.GREY),
 }
-_LEGEND = "✓ passed · ◐ tried · ○ untouched · ★ checkpoint · + further drill"
+_LEGEND = "✓ passed · ◐ tried · ↪ borrowed · ○ untouched · ★ checkpoint · + further drill"
+_PROJECTS = "Optional projects"
 _ALL_DONE = "Every lesson here is done."
 _NOT_SAVED = (
     "This notebook is not in a folder made by `workbook start`, so this shows only the checks "
@@ -36,15 +39,19 @@ class _Overview:
     def __init__(self, progress: Progress, root: Path) -> None:
         self.progress = progress
         self._root = root
-        self._lessons = [each for each in lessons() if self._link(each)] or list(lessons())
-        self._next = tracking.first_unfinished(progress, [each.name for each in self._lessons])
+        self._lessons = tracking.lessons_in(root) or list(lessons())
+        self._lessons.sort(key=lambda each: each.is_project)
+        self._first_project = next((each for each in self._lessons if each.is_project), None)
+        self._next = tracking.first_unfinished(progress, self._lessons)
 
     def lines(self) -> Iterator[str]:
         for lesson in self._lessons:
+            if lesson is self._first_project:
+                yield f"{_PROJECTS}:"
             yield f"{lesson.title}: {self._summary(lesson)}"
             for each in lesson.exercises:
                 kind = "" if each.kind == "core" else f" ({each.kind})"
-                yield f"  {self.progress.of(each.id):<10} {each.id}{kind}"
+                yield f"  {self._standing(each):<10} {each.id}{kind}"
         if ahead := self._next:
             yield f"Next: {self._next_drill(ahead)}, in {self._link(ahead) or ahead.title}"
         else:
@@ -65,25 +72,34 @@ class _Overview:
         )
 
     def _lesson_html(self, lesson: Lesson) -> m.Html:
-        mark = "✓ " if tracking.is_done(lesson, self.progress) else ""
+        mark = "✓ " if self._summary(lesson).startswith("done") else ""
         heading = m.div(m.strong(self._title(lesson)), " ", m.quiet(mark + self._summary(lesson)))
         drills = m.div(*map(self._badge, lesson.exercises), style="line-height:1.9")
-        return m.paragraph(heading, drills)
+        apart = m.div(m.quiet(_PROJECTS), style=f"border-top:{m.RULE};margin-top:14px")
+        return m.paragraph(apart if lesson is self._first_project else "", heading, drills)
+
+    def _standing(self, exercise: Exercise) -> str:
+        is_tracked = tracking.can_be_tracked(exercise)
+        return tracking.standing_of(exercise, self.progress) if is_tracked else "not tracked"
 
     def _badge(self, exercise: Exercise) -> m.Html:
-        mark, colour = _LOOKS[self.progress.of(exercise.id)]
+        mark, colour = _LOOKS[self._standing(exercise)]
         kind = {"core": "", "checkpoint": " ★", "further": " +"}[exercise.kind]
         return m.badge(f"{mark} {exercise.id}{kind}", colour)
 
     def _summary(self, lesson: Lesson) -> str:
-        standings = [self.progress.of(each.id) for each in lesson.exercises]
-        if set(standings) == {"untouched"}:
+        standings = [self._standing(each) for each in lesson.exercises]
+        if not tracking.is_started(lesson, self.progress):
             return "not started"
-        state = "done" if tracking.is_done(lesson, self.progress) else "in progress"
+        skipped = any(
+            e.kind == "checkpoint" and self._standing(e) == "borrowed" for e in lesson.exercises
+        )
+        ended = "checkpoint borrowed" if skipped else "done"
+        state = "in progress" if tracking.next_drill(lesson, self.progress) else ended
         return f"{state}, {standings.count('passed')} of {len(standings)} drills passed"
 
     def _next_drill(self, lesson: Lesson) -> str:
-        return next(each.id for each in lesson.exercises if self.progress.of(each.id) != "passed")
+        return drill.id if (drill := tracking.next_drill(lesson, self.progress)) else ""
 
     def _title(self, lesson: Lesson) -> str:
         link = self._link(lesson)

@@ -2,7 +2,8 @@
 
     {"version": 1, "drill": "get_text", "status": "passed"}
 
-A drill's status is the best on any line. So kernels need no lock to share the file, and no line
+A drill's status is the best on any line, and "borrowed" is noted apart.
+So kernels need no lock to share the file, and no line
 is ever replaced, whether it is damaged or from a newer version.
 """
 
@@ -26,6 +27,7 @@ class Progress:
 
     drills: dict[str, Standing] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    borrowed: set[str] = field(default_factory=set)
 
     def of(self, drill_id: str) -> Standing:
         return self.drills.get(drill_id, "untouched")
@@ -53,6 +55,8 @@ def read_progress(path: Path) -> Progress:
                 faults.add("is from a newer version of the workbook")
             case {"version": 1, "drill": str(drill_id), "status": "tried" | "passed" as status}:
                 progress.add(drill_id, status)
+            case {"version": 1, "drill": str(drill_id), "status": "borrowed"}:
+                progress.borrowed.add(drill_id)
             case _:
                 faults.add("is damaged")
     progress.problems = [
@@ -62,7 +66,7 @@ def read_progress(path: Path) -> Progress:
     return progress
 
 
-def append_progress(path: Path, drills: Mapping[str, Standing]) -> None:
+def append_progress(path: Path, drills: Mapping[str, str]) -> None:
     entries = [{"version": VERSION, "drill": key, "status": value} for key, value in drills.items()]
     lines = "".join(json.dumps(entry) + "\n" for entry in entries).encode()
     with path.open("a+b", buffering=0) as file:

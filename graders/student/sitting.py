@@ -1,5 +1,6 @@
 """All that the workbook remembers from the start of a kernel until it restarts."""
 
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from graders.student.progress_file import Progress
 
 @dataclass
 class Sitting:
+    began: float = field(default_factory=time.time)
     hints_taken: Counter[str] = field(default_factory=Counter)
     results: defaultdict[Path | None, Progress] = field(
         default_factory=lambda: defaultdict(Progress)

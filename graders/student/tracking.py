@@ -1,11 +1,21 @@
 """Keeps track of which drills the student has tried and passed."""
 
 import contextlib
+from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 from graders.engine.registry import find_drill
 from graders.kit.drill import Drill
-from graders.notebooks.catalog import Lesson, exercises, lessons
+from graders.notebooks.catalog import (
+    Exercise,
+    Lesson,
+    exercises,
+    lesson_notebooks,
+    lessons,
+    read_lesson,
+)
+from graders.notebooks.reading import Ungradable
 from graders.student import sitting
 from graders.student.progress_file import Progress, Standing, append_progress, read_progress
 from graders.views.output import is_being_graded
@@ -42,6 +52,31 @@ def record(drill_id: str, standing: Standing) -> None:
                 append_progress(path, unsaved)
 
 
+def key_of(drill: Drill) -> str:
+    """An instructor's own drill is known by its lesson too."""
+    return drill.id if is_tracked(drill) else f"{Path.cwd().name}/{drill.id}"
+
+
+def record_loan(drill_id: str) -> None:
+    folder = student_folder()
+    sitting.current().results[folder].borrowed.add(drill_id)
+    if folder and not is_being_graded():
+        path = progress_path(folder)
+        if drill_id not in read_progress(path).borrowed:
+            with contextlib.suppress(OSError):
+                append_progress(path, {drill_id: "borrowed"})
+
+
+def reset_marker(folder: Path, lesson: str) -> Path:
+    return folder / STATE_FOLDER / f"{lesson}.reset"
+
+
+def was_reset_under_us() -> bool:
+    """Whether this kernel holds answers from a notebook that has since been replaced."""
+    marker = (folder := student_folder()) and reset_marker(folder, Path.cwd().name)
+    return bool(marker and marker.is_file() and marker.stat().st_mtime > sitting.current().began)
+
+
 def load(folder: Path | None) -> Progress:
     """The saved progress of a student's folder, together with what this process has seen."""
     progress = read_progress(progress_path(folder)) if folder else Progress()
@@ -52,6 +87,7 @@ def load(folder: Path | None) -> Progress:
             "only until the kernel restarts. Make it writable, then run a check again."
         )
     progress.drills.update(unsaved)
+    progress.borrowed |= sitting.current().results[folder].borrowed
     return progress
 
 
@@ -60,13 +96,49 @@ def _unsaved(folder: Path | None, saved: Progress) -> dict[str, Standing]:
     return {key: standing for key, standing in seen.items() if saved.is_news(key, standing)}
 
 
-def is_done(lesson: Lesson, progress: Progress) -> bool:
-    """A lesson is done at its checkpoint, or if it has none, at its last drill."""
-    checkpoints = [each for each in lesson.exercises if each.kind == "checkpoint"]
-    return all(progress.of(each.id) == "passed" for each in checkpoints or lesson.exercises)
+def lessons_in(root: Path) -> list[Lesson]:
+    """As the student's own copies have them, since an instructor may add or drop drills."""
+    found, packaged = [], {each.name: each for each in lessons()}
+    for notebook in lesson_notebooks(root):
+        ours = packaged.get(notebook.stem)
+        try:
+            theirs = read_lesson(notebook)
+        except (Ungradable, KeyError):
+            found += [ours] if ours else []
+            continue
+        if ours:
+            known = {each.id: each.kind for each in ours.exercises}
+            drills = [replace(e, kind=known.get(e.id, "core")) for e in theirs.exercises]
+            found.append(replace(ours, exercises=tuple(drills) or ours.exercises))
+        elif theirs.exercises:
+            found.append(theirs)
+    return found
 
 
-def first_unfinished(progress: Progress, names: list[str]) -> Lesson | None:
-    """The first lesson, of those named, that is not done."""
-    waiting = (each for each in lessons() if each.name in names and not is_done(each, progress))
-    return next(waiting, None)
+def standing_of(exercise: Exercise, progress: Progress) -> Standing | Literal["borrowed"]:
+    own = progress.of(f"{exercise.lesson}/{exercise.id}")
+    standing = progress.of(exercise.id) if own == "untouched" else own
+    return "borrowed" if standing != "passed" and exercise.id in progress.borrowed else standing
+
+
+def can_be_tracked(exercise: Exercise) -> bool:
+    """A test of plain `assert` lines tells us nothing."""
+    return "check(" in exercise.check_source
+
+
+def next_drill(lesson: Lesson, progress: Progress) -> Exercise | None:
+    """None once the checkpoint, or with no checkpoint every drill, is passed or borrowed."""
+    drills = [each for each in lesson.exercises if can_be_tracked(each)]
+    waiting = [each for each in drills if standing_of(each, progress) in ("untouched", "tried")]
+    ends = [each for each in drills if each.kind == "checkpoint"] or drills
+    return waiting[0] if any(each in waiting for each in ends) else None
+
+
+def first_unfinished(progress: Progress, among: list[Lesson]) -> Lesson | None:
+    """A project counts only once it has been started."""
+    due = (each for each in among if not each.is_project or is_started(each, progress))
+    return next((each for each in due if next_drill(each, progress)), None)
+
+
+def is_started(lesson: Lesson, progress: Progress) -> bool:
+    return any(standing_of(each, progress) != "untouched" for each in lesson.exercises)

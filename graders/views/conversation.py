@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from graders.views import markup as m
 from graders.views.transcript import Part, Transcript, Turn
+from graders.views.values import as_text
 
 WRONG_TURN = "first wrong turn"
 _CALL_COLOURS = (m.BLUE, m.PURPLE, m.TEAL, m.AMBER)
-_ID_LOOK = "float:right;font-size:11px;opacity:0.65;padding:3px 0 0 8px"
+_ID_LOOK = "font-size:11px;opacity:0.65;padding-left:8px;word-break:break-all"
 
 
 def conversation_text(transcript: Transcript) -> str:
@@ -31,6 +32,19 @@ def conversation_html(transcript: Transcript) -> m.Html:
     if not transcript:
         return m.div(m.quiet("(no messages)"))
     return m.frame(*map(_turn_html, transcript))
+
+
+def system_text(system: object) -> str:
+    """All of it, since an edit may be anywhere."""
+    blocks = system if isinstance(system, list) else [system]
+    parts = [each.get("text", each) if isinstance(each, dict) else each for each in blocks if each]
+    return "\n".join(as_text(each, 20_000) for each in parts)
+
+
+def system_html(system: object) -> m.Html:
+    if not (text := system_text(system)):
+        return m.Html()
+    return m.frame(m.badge("system"), m.verbatim(text, code=False), style="padding:5px 8px")
 
 
 def _turn_html(turn: Turn | str) -> m.Html:
@@ -61,5 +75,5 @@ def _part_html(part: Part) -> m.Html:
         " ",
         *(m.badge(f"⚠ {flag}", m.RED) for flag in part.flags),
         m.element("span", part.call_id, style=_ID_LOOK) if part.call_id else "",
-        style="margin:2px 0;overflow:hidden",
+        style="margin:2px 0",
     )

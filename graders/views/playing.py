@@ -47,8 +47,9 @@ class _Game:
         self._view, self._draft = w.HTML(), w.HTML()
         self._text = w.Text(description="Say", placeholder="The text of your reply, if any")
         self._send = button("Send reply", self._send_reply, button_style="primary")
+        self._again = button("Start again", self._start_again)
         self._composer = w.VBox([self._text, *map(self._call_row, TOOLS.values()), self._draft])
-        actions = w.HBox([self._send, button("Start again", self._start_again)])
+        actions = w.HBox([self._send, self._again])
         self.widget = w.VBox([self._view, self._composer, actions])
         self._advance()
 
@@ -56,17 +57,20 @@ class _Game:
         import ipywidgets as w
 
         fields = {
-            name: (w.Text if schema["type"] == "string" else w.IntText)(
+            name: (w.Text if schema["type"] == "string" else w.FloatText)(
                 value=_EXAMPLE_ARGUMENTS.get(name), description=name, layout={"width": "190px"}
             )
             for name, schema in tool.input_schema["properties"].items()
         }
 
         def add() -> None:
-            self._calls.append(call(tool.name, **{key: f.value for key, f in fields.items()}))
+            self._calls.append(
+                call(tool.name, **{key: _tidy(f.value) for key, f in fields.items()})
+            )
             self._draw_draft()
 
-        return w.HBox([*fields.values(), button(f"Add a call to {tool.name}", add)])
+        controls = [*fields.values(), button(f"Add a call to {tool.name}", add)]
+        return w.HBox(controls, layout={"flex_flow": "row wrap"})
 
     def _send_reply(self) -> None:
         moves: list[Move] = [say(self._text.value)] if self._text.value.strip() else []
@@ -75,10 +79,12 @@ class _Game:
             return
         self._choices.append([*moves, *self._calls])
         self._advance()
+        (self._again if self._send.disabled else self._text).focus()
 
     def _start_again(self) -> None:
         self._choices.clear()
         self._advance()
+        self._text.focus()
 
     def _advance(self) -> None:
         position = play(self._agent, self._choices)
@@ -97,6 +103,10 @@ class _Game:
         self._draft.value = m.page(
             "draft", m.quiet("Calls in this reply: "), m.join(*calls) or "none"
         )
+
+
+def _tidy(value: Any) -> Any:
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _status(position: Position) -> m.Html:

@@ -10,7 +10,7 @@ from fake_model.session import Exchange, ToolRun
 from fake_model.tokens import tokens_sent
 from graders.kit.wording import count
 from graders.views import markup as m
-from graders.views.conversation import conversation_html
+from graders.views.conversation import conversation_html, system_html
 from graders.views.transcript import Limits, read_transcript
 from graders.views.values import abridged, as_text
 
@@ -101,7 +101,7 @@ def round_html(rounds: list[Round], index: int) -> m.Html:
         "round",
         m.paragraph(m.strong(f"Round {shown.number}: {shown.tokens_so_far:,} tokens so far")),
         _heading("Sent", f"{count(len(sent), 'message')}, {shown.tokens_in:,} tokens"),
-        m.div(m.badge("system"), m.verbatim(as_text(system, 600))) if system else "",
+        system_html(system),
         conversation_html(turns[:-1]),
         _heading("Came back", f"{shown.tokens_out:,} tokens"),
         outcome,

@@ -7,12 +7,18 @@ from typing import Any
 from fake_model import Session, estimate_tokens
 from graders.kit.wording import count
 from graders.views import markup as m
-from graders.views.conversation import conversation_html, conversation_text
+from graders.views.conversation import (
+    conversation_html,
+    conversation_text,
+    system_html,
+    system_text,
+)
 from graders.views.output import present
 from graders.views.transcript import is_turn, read_transcript
 from graders.views.values import as_text, plain
 
 _MOST_CHARACTERS = 8000
+_WRAPPING = "display:flex;flex-wrap:wrap;gap:10px"
 
 
 @dataclass(frozen=True)
@@ -40,8 +46,8 @@ def side_by_side(columns: Mapping[str, Any], tokens: bool = False) -> None:
         size = _size(value) if tokens else ""
         texts.append(f"== {heading}{size} ==\n{drawing.text}")
         top = m.div(m.strong(heading), m.quiet(size))
-        cells.append(m.cell(top, drawing.html, style="padding-right:10px"))
-    present("\n\n".join(texts), lambda: m.page("columns", m.row(*cells)))
+        cells.append(m.div(top, drawing.html, style="flex:1 1 420px;min-width:0"))
+    present("\n\n".join(texts), lambda: m.page("columns", m.div(*cells, style=_WRAPPING)))
 
 
 def draw(value: Any) -> Drawing:
@@ -60,6 +66,9 @@ def draw(value: Any) -> Drawing:
 def _draw_session(session: Session) -> Drawing:
     transcript = read_transcript(session.conversation, session.replies)
     texts, pieces = [conversation_text(transcript)], [conversation_html(transcript)]
+    if system := session.requests and session.requests[-1].get("system"):
+        texts.insert(0, f"system: {system_text(system)}")
+        pieces.insert(0, system_html(system))
     if session.exchanges and (error := session.exchanges[-1].error):
         texts.append(f"The request failed: {as_text(str(error), 1000)}")
         pieces.append(m.panel(m.RED, "✗ ", m.verbatim(texts[-1], code=False)))

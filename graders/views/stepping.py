@@ -6,9 +6,12 @@ from typing import Any
 from fake_model import Session
 from graders.kit.wording import brief
 from graders.views import rounds, states
-from graders.views.markup import Html
+from graders.views.markup import Html, div
 from graders.views.output import notice
 from graders.views.widgets import button, present_with_widget
+
+_END_IN_SIGHT = "display:flex;flex-direction:column-reverse;max-height:55vh;overflow:auto"
+"""What is new comes last, and stays near the buttons. They are never disabled, to keep focus."""
 
 
 def stepper(run: Session | Sequence[states.State]) -> None:
@@ -22,14 +25,15 @@ def stepper(run: Session | Sequence[states.State]) -> None:
         _step_through_states(list(run))
     else:
         raise TypeError(
-            "stepper takes the session from `with record() as session:`, or a list of (context, "
+            "stepper takes the recording from `with record() as recording:`, or a list of "
+            "(context, "
             f"status, result), not {brief(run, 80)}. To look at messages, use show."
         )
 
 
 def _step_through_rounds(run: list[rounds.Round]) -> None:
     if not run:
-        notice("This session holds no requests: nothing has called the model through it yet.")
+        notice("This recording holds no requests: nothing has called the model through it yet.")
         return
     present_with_widget(
         rounds.table_text(run),
@@ -58,9 +62,10 @@ def _slider(label: str, steps: int, step_html: Callable[[int], Html]) -> Any:
     back, forward = button("← Back", lambda: move(-1)), button("Next →", lambda: move(1))
 
     def draw(_: object = None) -> None:
-        view.value = step_html(slider.value - 1)
-        back.disabled, forward.disabled = slider.value == 1, slider.value == steps
+        view.value = div(step_html(slider.value - 1), style=_END_IN_SIGHT)
 
     slider.observe(draw, "value")
     draw()
-    return ipywidgets.VBox([ipywidgets.HBox([back, forward, slider]), view])
+    return ipywidgets.VBox(
+        [ipywidgets.HBox([back, forward, slider], layout={"flex_flow": "row wrap"}), view]
+    )

@@ -10,16 +10,23 @@ _RUN_AGAIN = "Run this cell in JupyterLab to use its controls."
 _REWORD_A_LOST_WIDGET = m.Html(
     "<style>.jp-OutputArea-child:has(.workbook-above-widget) + .jp-OutputArea-child "
     ".jupyter-widgets.jp-OutputArea-output:not(:has(*)){font-size:0;"
-    f"&::after{{content:'{_RUN_AGAIN}';font-size:13px;opacity:0.75}}}}</style>"
+    f"&::after{{content:'{_RUN_AGAIN}';font-size:13px;opacity:0.75}}}}"
+    ".workbook-controls.jupyter-widgets-disconnected{&>*{display:none}"
+    f"&::before{{content:'{_RUN_AGAIN}';font:13px sans-serif;border:0;opacity:0.75}}}}</style>"
 )
-"""A widget dies with its kernel, and JupyterLab then shows "model not found" in its place."""
+"""A widget dies with its kernel. JupyterLab leaves its controls, or shows "model not found"."""
 
 
 def present_with_widget(text: str, static: Callable[[], m.Html], widget: Callable[[], Any]) -> None:
     """The static form always shows. The widget follows it where someone could use it."""
     present(text, lambda: m.page("above-widget", static(), _REWORD_A_LOST_WIDGET))
     if (shell := notebook_shell()) and not is_being_graded():
-        shell.display_pub.publish({**widget()._repr_mimebundle_(), "text/plain": _RUN_AGAIN})
+        shell.display_pub.publish(
+            {
+                **widget().add_class("workbook-controls")._repr_mimebundle_(),
+                "text/plain": _RUN_AGAIN,
+            }
+        )
 
 
 def button(label: str, action: Callable[[], object], **options: Any) -> Any:

@@ -48,7 +48,8 @@ def test_a_master_that_cannot_be_generated_leaves_the_lesson_whole(course):
 def test_a_stray_copy_of_the_master_does_not_count(course):
     master = course / "solutions" / LESSON / f"{LESSON}.ipynb"
     shutil.copy(master, master.with_stem(f"{LESSON}-Copy1"))
-    nbgrader(course, "generate_assignment", LESSON, "--force")
+    with pytest.raises(SystemExit):
+        nbgrader(course, "generate_assignment", LESSON, "--force")
     Copy(course).solve().hand_in("ada")
     row = grade(course)["ada"]
     assert (score(row), row["max_score"]) == (17, "17.0")
@@ -90,6 +91,6 @@ def test_a_file_to_fill_in_is_the_students_only_if_it_is_listed(course, is_liste
 
 
 def test_a_setting_that_cannot_be_obeyed_is_refused_by_name(course):
-    configure(course, "c.Execute.allow_errors = False")
+    configure(course, "c.Execute.kernel_name = 'other'")
     Copy(course, QUIZ).solve().hand_in("ada")
-    assert "Execute.allow_errors" in workbook(course, "grade", QUIZ, code=2).err
+    assert "Execute.kernel_name" in workbook(course, "grade", QUIZ, code=2).err

@@ -1,6 +1,7 @@
 """What goes back to students."""
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.classroom.commands import nbgrader
 from tests.classroom.copies import Copy, put
@@ -23,7 +24,8 @@ def test_hidden_tests_stay_hidden_unless_the_instructor_asks(course, shown):
     grade(course, QUIZ)
     nbgrader(course, "generate_feedback", QUIZ)
     for student in ("right", "wrong"):
-        assert (">30<" in page(course, student) or "-30" in page(course, student)) == shown
+        text = BeautifulSoup(page(course, student), "html.parser").body.get_text()
+        assert ("scale(-3)" in text) == shown
 
 
 def test_nothing_that_a_student_wrote_is_live(course):

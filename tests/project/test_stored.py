@@ -28,7 +28,7 @@ def test_a_students_folder_keeps_its_progress_and_its_answers_pass(tmp_path):
     workbook(tmp_path, "start", mine, "--no-launch")
     assert {path: path.read_bytes() for path in before} == before
     assert tracking.load(mine).of("get_text") == "passed"
-    lessons = json.loads(workbook(tmp_path, "check", mine, "--json").out)["lessons"]
+    lessons = json.loads(workbook(tmp_path, "check", mine, "--json", code=1).out)["lessons"]
     drills = [drill for lesson in lessons for drill in lesson["drills"]]
     assert len(drills) == 48
     assert {each["id"] for each in drills if each["status"] != "passed"} == BROKE_THEIR_OWN_TEXT

@@ -22,6 +22,7 @@ from traitlets.config.loader import Config, PyFileConfigLoader
 from workbook.classroom.finding import CONFIG_FILE, course_lessons
 from workbook.classroom.handed_in import Work, find_work
 from workbook.classroom.records.safekeeping import (
+    back_up_if_changed,
     escaped,
     file_of,
     gradebook_fault,
@@ -89,6 +90,10 @@ class Course:
         """Holds a numbered folder for each grading that a later one has replaced."""
         return self._path("attempts", student, lesson)
 
+    def earlier(self, student: str, lesson: str) -> Path:
+        """Holds each upload to a platform that a later one has replaced."""
+        return self._path("earlier", student, lesson)
+
     def work(self, lesson: str) -> dict[str, Work]:
         """What is handed in now, by student."""
         master = self.root / self.directory.source_directory / lesson / f"{lesson}.ipynb"
@@ -121,6 +126,7 @@ class Course:
             with FileLock(self.root / ".grading.lock", blocking=False), self.gradebook() as book:
                 yield book
                 book.db.commit()
+                back_up_if_changed(self.directory.db_url)
         except Timeout as error:
             raise WorkbookError(
                 "Another `workbook grade`, or some other command, is writing to this course."

@@ -29,6 +29,10 @@ here = Path(__file__).resolve().parent
 c.CourseDirectory.root = str(here)
 c.CourseDirectory.course_id = "{course_id}"
 c.Exchange.root = str(here / "exchange")
+
+# c.Workbook.timezone = "Europe/Berlin"
+# c.Workbook.late_percent_per_day = 10
+# c.Workbook.further_is_extra_credit = True
 '''
 
 

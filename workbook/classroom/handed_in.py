@@ -4,7 +4,6 @@ import functools
 import glob
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -14,6 +13,7 @@ from graders.notebooks.cells import tidy
 from graders.notebooks.reading import MOST_MEGABYTES, Ungradable, read_notebook
 from workbook.submissions.folders import is_notebook
 from workbook.submissions.rebuilding import Note
+from workbook.submissions.spelling import spelling_of
 
 _MOST_LOOKED_AT = 200
 
@@ -37,12 +37,6 @@ def find_work(place: Callable[[str], Path], master: Path, others: list[str]) -> 
             where = tidy(found.relative_to(home.parent).as_posix())
             work[name] = Work(found.parent, [Note(f"It was misfiled, as {where}.")])
     return work
-
-
-def spelling_of(student: str) -> str:
-    """The same for two ids that differ only in case, accents or punctuation."""
-    plain = unicodedata.normalize("NFKD", student).casefold()
-    return "".join(filter(str.isalnum, plain)) or student
 
 
 def _matching(before: str, after: str) -> Iterator[tuple[str, Path]]:

@@ -8,11 +8,11 @@ from statistics import median
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from workbook.classroom.grades.standings import GRADED, Standing
+from graders.engine.earlier_answers import blames_an_earlier_answer
+from workbook.classroom.grades.standings import GRADED, NOT_SUBMITTED, Standing
 from workbook.submissions.master import Master, Slot
 
 _MISTAKES_SHOWN = 15
-_LOW_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class DrillRow:
     passed: int
     failed: int
     untried: int
+    blocked: int
+    is_further: bool
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,9 @@ def report_page(master: Master, everyone: Sequence[Standing]) -> str:
         drills=[_drill_row(test, graded) for test in tests],
         mistakes=_mistakes(tests, graded)[:_MISTAKES_SHOWN],
         unrecorded=sum(not (each.record and each.record.marks) for each in graded),
-        looks=[(each, why) for each in everyone if (why := _reasons_to_look(each, tests))],
+        looks=[(each, why) for each in everyone if (why := _reasons_to_look(each))],
+        to_mark=sum(bool(each.to_mark) for each in graded),
+        missing=[each.student for each in everyone if each.status == NOT_SUBMITTED],
     )
 
 
@@ -55,7 +59,9 @@ def _drill_row(test: Slot, graded: Sequence[Standing]) -> DrillRow:
     others = [each for each in graded if each.points.get(test.id, 0) < (test.points or 0)]
     marks = [each.record.marks.get(test.id) for each in others if each.record]
     untried = sum(mark.status in ("not_attempted", "borrowed") for mark in marks if mark)
-    return DrillRow(test.drill, len(graded) - len(others), len(others) - untried, untried)
+    blocked = sum(blames_an_earlier_answer(m.feedback) for m in marks if m and m.status == "wrong")
+    failed, is_further = len(others) - untried - blocked, any(test.id in e.further for e in graded)
+    return DrillRow(test.drill, len(graded) - len(others), failed, untried, blocked, is_further)
 
 
 def _mistakes(tests: Sequence[Slot], graded: Sequence[Standing]) -> list[MistakeRow]:
@@ -63,19 +69,17 @@ def _mistakes(tests: Sequence[Slot], graded: Sequence[Standing]) -> list[Mistake
     for test in tests:
         for each in graded:
             mark = each.record.marks.get(test.id) if each.record else None
-            if mark and mark.mistake:
+            if mark and mark.mistake and not blames_an_earlier_answer(mark.feedback):
                 empty = MistakeRow(test.drill, mark.mistake, mark.what, [])
                 rows.setdefault((test.id, mark.mistake), empty).students.append(each.student.id)
     return sorted(rows.values(), key=lambda row: -len(row.students))
 
 
-def _reasons_to_look(standing: Standing, tests: Sequence[Slot]) -> list[str]:
+def _reasons_to_look(standing: Standing) -> list[str]:
+    """What calls for a decision. Routine marking and low scores do not."""
+    if standing.status == NOT_SUBMITTED:
+        return [each for each in standing.holds if not each.startswith("It is not due")]
     if standing.status != GRADED:
         return [f"{standing.status.capitalize()}.", *standing.holds]
-    reasons = list(standing.holds)
-    if standing.to_mark:
-        reasons.append(f"To mark by hand: {', '.join(standing.to_mark)}.")
-    earned = sum(standing.points.get(test.id, 0) for test in tests)
-    if earned < _LOW_SHARE * sum(test.points or 0 for test in tests):
-        reasons.append("Has under half of the automatic points.")
-    return reasons
+    news = ("Late by", "This version of the workbook", f"{standing.student.id} may be")
+    return [*standing.holds, *(each for each in standing.remarks if each.startswith(news))]

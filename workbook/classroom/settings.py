@@ -18,6 +18,7 @@ class Workbook(Configurable):
     doors = Bool(False, help="Set by `configure`: nbgrader leads here.").tag(config=True)
     timezone = Unicode("", help="Of times that are given or shown.").tag(config=True)
     late_percent_per_day = Float(0, min=0, max=100, help="Of the maximum.").tag(config=True)
+    further_is_extra_credit = Bool(False, help="Or else in the maximum.").tag(config=True)
     show_hidden_tests = Bool(False, help="In feedback.").tag(config=True)
     require_sandbox = Bool(False, help="As --require-sandbox, by any door.").tag(config=True)
 

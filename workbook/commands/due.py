@@ -4,7 +4,6 @@ An extension can be given before the work arrives, and keeps its date if the dea
 """
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,19 +18,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from workbook.classroom.finding import find_course_lesson
-    from workbook.classroom.printing import printable
+    from workbook.classroom.finding import open_course
+    from workbook.classroom.printing import say
+
+    course, lesson = open_course(args.lesson)
+    from workbook.classroom.deadlines import describe_due, set_due
     from workbook.classroom.times import read_time
-    from workbook.running.slow_imports import without_iri_grammar
 
-    lesson = find_course_lesson(Path.cwd(), args.lesson)
-    with without_iri_grammar():
-        from workbook.classroom.course import Course
-        from workbook.classroom.deadlines import describe_due, set_due
-
-    course = Course.load(Path.cwd())
     if text := " ".join(args.when):
         when = None if text.lower() == "none" else read_time(text, course.settings.zone)
         set_due(course, lesson, when, args.student)
-    print("\n".join(map(printable, describe_due(course, lesson))))
+    say(describe_due(course, lesson))
     return 0

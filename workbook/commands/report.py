@@ -12,19 +12,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from workbook.classroom.finding import find_course_lesson
+    from workbook.classroom.finding import open_course
     from workbook.errors import WorkbookError
-    from workbook.running.slow_imports import without_iri_grammar
     from workbook.submissions.master import load_master
 
-    root = Path.cwd()
-    master = load_master(find_course_lesson(root, args.lesson), root)
-    with without_iri_grammar():
-        from workbook.classroom.course import Course
-        from workbook.classroom.grades.standings import standings
-        from workbook.classroom.report import report_page
+    course, lesson = open_course(args.lesson)
+    from workbook.classroom.grades.standings import standings
+    from workbook.classroom.report import report_page
 
-    everyone = standings(Course.load(root), master.name)
+    master, everyone = load_master(lesson, course.root), standings(course, lesson)
     if not any(standing.record for standing in everyone):
         raise WorkbookError(f"Nothing is graded yet. Run `workbook grade {master.name}` first.")
     output = args.output or Path("reports", f"{master.name}.html")

@@ -5,6 +5,12 @@ from pathlib import Path
 
 from graders.notebooks.catalog import match_lesson
 from workbook.student import folder as student_folder
+from workbook.student.launching import wait_for_autosave
+
+NEXT_STEPS = (
+    "If the lesson is open in JupyterLab, choose File > Reload Notebook from Disk. Then restart "
+    "the kernel, which still holds your old answers."
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,9 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     folder = student_folder.choose_folder(args.folder)
     name = match_lesson(student_folder.lesson_names(), args.lesson)
+    student_folder.require_ours(folder)
+    wait_for_autosave(folder)
     kept = student_folder.reset(folder, name)
     print(f"{folder / student_folder.notebook_path(name)} is a fresh copy.")
     if kept:
-        print(f"Your old copy is in {kept}")
-        print("If the lesson is open in JupyterLab, choose File > Reload Notebook from Disk.")
+        print(f"Your old copy is {kept}\n{NEXT_STEPS}")
     return 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from graders.student import tracking
 from workbook.student import folder as student_folder
-from workbook.student.launching import launch
+from workbook.student.launching import launch, quoted
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,17 +19,18 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     folder = student_folder.choose_folder(args.folder)
-    changes = student_folder.fill(folder)
+    is_joined = student_folder.is_joined(folder)
+    changes = student_folder.Changes() if is_joined else student_folder.fill(folder)
     print(f"Your lessons are in {folder.resolve()}")
     for name in changes.added:
         print(f"Added {name}")
     for file in changes.restored:
         print(f"Added the missing file {file}")
-    where = f' --folder "{folder}"' if args.folder else ""
-    for name in changes.outdated:
+    if changes.outdated:
+        where = f" --folder {quoted(folder)}" if args.folder else ""
         print(
-            f"There is a newer version of {name}. To get it, and keep your copy too, run: "
-            f"workbook reset {name}{where}"
+            f"There is a newer version of {', '.join(changes.outdated)}. To carry your work into "
+            f"it, and keep your old copy too, run: workbook update{where}"
         )
     notebook = _next_notebook(folder)
     if not args.no_launch:
@@ -38,11 +39,15 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _next_notebook(folder: Path) -> Path:
-    names, progress = student_folder.lesson_names(), tracking.load(folder.resolve())
+def _next_notebook(folder: Path) -> Path | None:
+    lessons, progress = tracking.lessons_in(folder), tracking.load(folder.resolve())
     for problem in progress.problems:
         print(problem)
-    lesson = tracking.first_unfinished(progress, names)
-    notebook = student_folder.notebook_path(lesson.name if lesson else names[-1])
+    if not lessons:
+        print("Fetch your first lesson under Nbgrader > Assignment List.")
+        return None
+    lesson = tracking.first_unfinished(progress, lessons)
+    last = max(lessons, key=lambda each: (not each.is_project, each.name))
+    notebook = student_folder.notebook_path((lesson or last).name)
     print(f"Next: {folder / notebook}" if lesson else "Every lesson is done.")
     return notebook

@@ -1,19 +1,24 @@
 """The student's own copy of the lessons. Nothing here ever loses a file of theirs."""
 
+import errno
 import hashlib
 import itertools
 import os
 import shutil
+import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from graders.notebooks.catalog import lesson_notebooks
 from graders.notebooks.paths import LESSONS, SOLUTIONS, visible_files
-from graders.student.tracking import STATE_FOLDER, student_folder
+from graders.student.tracking import STATE_FOLDER, reset_marker, student_folder
 from workbook.errors import WorkbookError
+from workbook.student.editions import marks_of, marks_path
 
 DEFAULT_FOLDER = Path("my-workbook")
 OLD_COPIES = "old-copies"
+_JOINED = "joined"
 
 
 @dataclass
@@ -47,7 +52,7 @@ def fill(folder: Path) -> Changes:
     names, changes = lesson_names(), Changes()
     (folder / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
     for name in names:
-        missing = [file for file in _released_files(name) if not os.path.lexists(folder / file)]
+        missing = [file for file in released_files(name) if not os.path.lexists(folder / file)]
         if notebook_path(name) in missing:
             changes.added.append(name)
             _note_edition(folder, name)
@@ -55,29 +60,80 @@ def fill(folder: Path) -> Changes:
             changes.restored += [file.as_posix() for file in missing]
         for file in missing:
             _copy(file, folder)
-        if _is_outdated(folder, name):
+        if is_outdated(folder, name):
             changes.outdated.append(name)
     return changes
 
 
-def reset(folder: Path, name: str) -> Path | None:
-    """Put a fresh copy of a lesson in place. Gives the folder of the old copy, if there was one.
+def join(folder: Path, exchange: Path) -> None:
+    """Make a folder whose lessons come from a course's exchange."""
+    courses = sorted(each.parent.name for each in exchange.glob("*/outbound"))
+    if len(courses) != 1:
+        found = f"several courses: {', '.join(courses)}" if courses else "no released lesson"
+        raise WorkbookError(f"{exchange} holds {found}. Ask your instructor for its path.")
+    _refuse_unfit(folder)
+    if not is_joined(folder) and folder.is_dir() and any(folder.iterdir()):
+        raise WorkbookError(f"{folder} is not empty. Name a new folder for your class.")
+    (folder / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
+    settings = {"Exchange.root": str(exchange.resolve()), "CourseDirectory.course_id": courses[0]}
+    lines = [f"c.{name} = {value!a}\n" for name, value in settings.items()]
+    (folder / "nbgrader_config.py").write_text("".join(lines), encoding="ascii")
+    (folder / STATE_FOLDER / _JOINED).touch()
 
-    The lesson's folder itself stays, because a running kernel may be working in it.
-    """
+
+def is_joined(folder: Path) -> bool:
+    return (folder / STATE_FOLDER / _JOINED).exists()
+
+
+def require_ours(folder: Path) -> None:
     if not (folder / STATE_FOLDER).is_dir():
         raise WorkbookError(
             f"{folder} is not a folder made by `workbook start`. Name yours with --folder."
         )
-    kept = None
-    if (folder / name).is_dir():
-        free = (folder / OLD_COPIES / f"{name}-{number}" for number in itertools.count(1))
-        kept = next(path for path in free if not os.path.lexists(path))
-        shutil.copytree(folder / name, kept, ignore_dangling_symlinks=True)
-    for file in _released_files(name):
-        _copy(file, folder)
-    _note_edition(folder, name)
-    return kept
+    if is_joined(folder):
+        raise WorkbookError(
+            "These lessons come from your instructor. Rename the lesson's folder, and fetch it "
+            "again from the Assignment List."
+        )
+
+
+def reset(folder: Path, name: str, own: Mapping[Path, bytes] | None = None) -> Path | None:
+    """Put a fresh copy of a lesson in place, but for the files in `own`. Gives the old notebook.
+
+    Everything is written aside first, so a full disk changes nothing. The lesson's folder itself
+    stays, because a running kernel may be working in it.
+    """
+    fresh = {file: (LESSONS / file).read_bytes() for file in released_files(name)}
+    fresh |= {**(own or {}), **_notes_on(name), reset_marker(Path(), name): b""}
+    free = (folder / OLD_COPIES / f"{name}-{number}" for number in itertools.count(1))
+    kept = next(path for path in free if not os.path.lexists(path))
+    try:
+        with tempfile.TemporaryDirectory(dir=folder / STATE_FOLDER) as aside:
+            drafts = {file: Path(aside, str(number)) for number, file in enumerate(fresh)}
+            for file, draft in drafts.items():
+                draft.write_bytes(fresh[file])
+            old = (
+                _keep(folder / name, Path(aside, "old"), kept) if (folder / name).is_dir() else None
+            )
+            for file, draft in drafts.items():
+                (folder / file).parent.mkdir(parents=True, exist_ok=True)
+                draft.replace(folder / file)
+    except OSError as error:
+        is_full = os.strerror(errno.ENOSPC) in str(error)  # copytree joins its errors into one
+        cause = "The disk is full" if is_full else f"Cannot write in {folder} ({error})"
+        raise WorkbookError(f"{cause}, so your lesson is as it was.") from error
+    return old
+
+
+def _keep(lesson: Path, draft: Path, kept: Path) -> Path:
+    """The notebook gets another name, so that its tab cannot be taken for the lesson's."""
+    shutil.copytree(lesson, draft, ignore_dangling_symlinks=True)
+    renamed = f"old-{kept.name}.ipynb"
+    if has_notebook := (draft / f"{lesson.name}.ipynb").is_file():
+        (draft / f"{lesson.name}.ipynb").rename(draft / renamed)
+    kept.parent.mkdir(exist_ok=True)
+    draft.rename(kept)
+    return kept / renamed if has_notebook else kept
 
 
 def _refuse_unfit(folder: Path) -> None:
@@ -91,7 +147,7 @@ def _refuse_unfit(folder: Path) -> None:
         )
 
 
-def _released_files(name: str) -> list[Path]:
+def released_files(name: str) -> list[Path]:
     return [name / file for file in visible_files(LESSONS / name)]
 
 
@@ -110,7 +166,7 @@ def _copy(file: Path, folder: Path) -> None:
 def _edition(name: str) -> bytes:
     """A fingerprint of a lesson as it is released now."""
     digest = hashlib.sha256()
-    for file in sorted(each.as_posix() for each in _released_files(name)):
+    for file in sorted(each.as_posix() for each in released_files(name)):
         digest.update(file.encode() + (LESSONS / file).read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest().encode()
 
@@ -120,9 +176,16 @@ def _edition_path(folder: Path, name: str) -> Path:
 
 
 def _note_edition(folder: Path, name: str) -> None:
-    _edition_path(folder, name).write_bytes(_edition(name))
+    for file, content in _notes_on(name).items():
+        (folder / file).write_bytes(content)
 
 
-def _is_outdated(folder: Path, name: str) -> bool:
+def _notes_on(name: str) -> dict[Path, bytes]:
+    """Which edition a student has, and the marks by which its cells and files can be known."""
+    marks = "\n".join(sorted(marks_of(LESSONS / name))).encode()
+    return {_edition_path(Path(), name): _edition(name), marks_path(Path(), name): marks}
+
+
+def is_outdated(folder: Path, name: str) -> bool:
     noted = _edition_path(folder, name)
     return noted.is_file() and noted.read_bytes().strip() != _edition(name)

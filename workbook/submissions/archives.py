@@ -27,6 +27,10 @@ class Archive:
     def read(self, path: PurePosixPath) -> bytes:
         return self._opened.read(self.entries[path])
 
+    def test(self) -> None:
+        if damaged := self._opened.testzip():
+            raise zipfile.BadZipFile(f"{damaged} cannot be unpacked")
+
 
 @contextmanager
 def open_archive(path: Path, *, most_files: int, most_megabytes: int) -> Iterator[Archive]:

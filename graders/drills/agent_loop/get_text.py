@@ -69,3 +69,13 @@ def _(t: Trial, get_text: Answer, make: awkward.Maker) -> None:
     piece = text(make(t.rng))
     blocks = [piece, piece, text(" "), *call_blocks(t.rng, 1), text(""), text("\n"), piece]
     _expect(t, get_text, blocks, TEXT_LOST)
+
+
+@drill.scenario("Text stands round blocks of other kinds", draws=1)
+def _(t: Trial, get_text: Answer) -> None:
+    search = [
+        {"type": kind, "content": []} for kind in ("server_tool_use", "web_search_tool_result")
+    ]
+    first, second = sentence(t.rng), sentence(t.rng)
+    reply = reply_of(text(first), *search, {**text(second), "citations": []})
+    t.equal(t.call(get_text, reply), first + second, TEXT_LOST)

@@ -41,7 +41,9 @@ def _run_on_client(
     session = t.session(world.script, max_calls=60)
     tools = [tool.definition for tool in world.script.tools.values()]
     tools[0] = {**tools[0], "input_examples": [{"item": "bolts"}]}
-    outcome = t.attempt(loop, fake_client(session), world.question, tools, cap)
+    outcome = t.attempt(loop, client := fake_client(session), world.question, tools, cap)
+    if client.is_closed():
+        t.fail(CLIENT_UNUSED, "`client` left open, for its owner's next run", "it was closed")
     if tools_session.exchanges:
         actual = "requests to fake_model, or to another client"
         t.fail(CLIENT_UNUSED, "every request to go through `client`", actual)

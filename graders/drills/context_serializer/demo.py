@@ -35,8 +35,10 @@ def ask(text: str) -> None:
 
 
 def last_text(session: Session) -> str:
-    """The text of the messages in a session's last request."""
-    return "\n".join(text_of(turn["content"]) for turn in session.requests[-1]["messages"])
+    """The system prompt and the messages of the last request."""
+    request = session.requests[-1]
+    page = "\n".join(text_of(message["content"]) for message in request["messages"])
+    return f"[system prompt]\n{text_of(request.get('system')).strip()}\n\n[page]\n{page}"
 
 
 def _call(call_id: str, name: str, **arguments: object) -> Json:

@@ -204,3 +204,14 @@ def _(t: Trial, fit_context: Answer, left_out: int) -> None:
     text = logs.text_from(t, fit_context, log, run.tokens(left_out), logs.template_of(run.frame))
     mistake = OVER_BUDGET if estimate_tokens(text) > run.tokens(left_out) else WRONG_TEXT
     logs.expect_text(t, text, run.text(left_out), mistake)
+
+
+@drill.scenario("The template holds the history twice", draws=1)
+def _(t: Trial, fit_context: Answer) -> None:
+    run = _draw(t, 6)
+    once = logs.View(("", "\n", ""), run.asked[:1], run.actions).text(4)
+    expected = f"{once}\n--\n{once.partition(chr(10))[2]}"
+    log = [logs.user(run.asked[0]), *logs.events(run.actions)]
+    template = "{user_message}\n{execution_history}\n--\n{execution_history}"
+    text = logs.text_from(t, fit_context, log, estimate_tokens(expected), template)
+    logs.expect_text(t, text, expected, OVER_BUDGET)

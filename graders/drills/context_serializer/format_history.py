@@ -185,6 +185,7 @@ def _(t: Trial, format_history: Answer, key: str) -> None:
         awkward.nested(t.rng),
         awkward.long_list(t.rng),
         "42",
+        "{call} {result} {error}",
         *awkward.FALSY,
     )
     odd = [logs.action(t.rng, "note", {"text": each}, **{key: each}) for each in values]

@@ -110,7 +110,7 @@ def _(t: Trial, load_system_prompt: Answer) -> None:
 @drill.scenario("The file is edited between two calls", draws=1)
 def _(t: Trial, load_system_prompt: Answer) -> None:
     folder, role = t.folder(), _role(t)
-    _load(t, load_system_prompt, _write(folder, "A first draft.{extra_instructions}"))
+    _load(t, load_system_prompt, _write(folder, role.upper() + "{extra_instructions}"))
     prompt = _load(t, load_system_prompt, _write(folder, role + "{extra_instructions}"))
     expect_text(t, prompt, role, STALE)
 

@@ -173,3 +173,10 @@ def _(t: Trial, serialize: Any) -> None:
 def _(t: Trial, serialize: Any) -> None:
     text = logs.text_from(t, serialize, [logs.user("Hi.")], "{user_message}\n\n\n{{x}}")
     logs.expect_text(t, text, "Hi.\n\n\n{{x}}", NOT_FILLED)
+
+
+@drill.scenario("The log holds no message from the user", draws=1)
+def _(t: Trial, serialize: Any) -> None:
+    frame, actions = logs.frame(t.rng), logs.sums(t.rng, 1)
+    text = logs.text_from(t, serialize, logs.events(actions), logs.template_of(frame))
+    logs.expect_text(t, text, logs.filled(frame, "", logs.history(actions)), NOT_FILLED)

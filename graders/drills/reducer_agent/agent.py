@@ -3,7 +3,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from fake_model import Script, Seen, Session, fake_client, say, think
+from fake_model import Script, Seen, Session, fake_client, say, stop, think
 from graders.drills.reducer_agent.world import agent_mistakes as mistakes
 from graders.drills.reducer_agent.world.logs import (
     WRONG_SHAPE,
@@ -151,6 +151,14 @@ def _(t: Trial, agent_class: Any) -> None:
     story = Story(t.rng, *([a_sum(t.rng)] for _ in range(3)))
     puppet = Puppet(t, agent_class, story, max_steps=2)
     puppet.expect("run", story.states[1][0], (story.asked_at[2], "max_steps_reached", None))
+
+
+@drill.scenario("A reply is refused", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    agent, session = _agent_on(t, agent_class, Script(lambda _: stop("refusal")))
+    outcome = t.attempt(agent.run, [user("What is 3 + 4?")])
+    if not outcome.error and outcome.returned[1] == "max_steps_reached" and not session.replies[9:]:
+        t.fail(mistakes.WRONG_ENDING, "the error of `to_items`", brief(outcome.returned[1:]))
 
 
 @drill.scenario("One reply is empty", draws=1)

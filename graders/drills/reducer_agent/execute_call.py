@@ -225,3 +225,11 @@ def _(t: Trial, execute_call: Answer) -> None:
 def _(t: Trial, execute_call: Answer) -> None:
     value = (complex(t.rng.randint(1, 9), 1), float("inf"))[t.draw]
     _expect_error(t, _report(t, execute_call, _measure(t), lambda *_: value, 1, ESCAPED))
+
+
+@drill.scenario("An invented tool, among many real ones", draws=1)
+def _(t: Trial, execute_call: Answer) -> None:
+    call, tools = called(t.rng, "guess"), {awkward.word(t.rng): max for _ in range(40)}
+    _expect_error(
+        t, _decode(t, t.call(execute_call, call, tools), call), "guess", lacks=UNKNOWN_TOOL
+    )

@@ -17,7 +17,7 @@ from graders.drills.reducer_agent.world.logs import (
     thought,
     user,
 )
-from graders.drills.reducer_agent.world.story import Story, busy_story
+from graders.drills.reducer_agent.world.story import Story, busy_story, true_output
 from graders.kit import Drill, Mistake, Trial, awkward, brief, count
 from graders.kit.mistakes import INPUT_CHANGED
 
@@ -182,3 +182,14 @@ def _(t: Trial, reducer: Any) -> None:
     start = [a_question(t.rng), said("It is ")]
     _expect(t, reducer, start, [said("late.")], "It is late.", TEXT_MISSED)
     _expect(t, reducer, [start[0], a_sum(t.rng)], [said("Done.")], None, ENDED_EARLY)
+
+
+@drill.scenario("An ending among things that do not count", draws=1)
+def _(t: Trial, reducer: Any) -> None:
+    start, answer = [a_question(t.rng)], an_answer(t.rng)
+    faulty, sound = (called(t.rng, "final_answer", answer=each) for each in (5, answer))
+    _expect(t, reducer, start, [faulty, sound], answer, ANSWER_MISSED)
+    _expect(t, reducer, start, [said(answer), thought(t.rng)], answer, TEXT_MISSED)
+    unanswered, answered = a_sum(t.rng), a_sum(t.rng)
+    earlier = [*start, unanswered, answered, true_output(answered)]
+    _expect(t, reducer, earlier, [said(answer)], answer, TEXT_MISSED)

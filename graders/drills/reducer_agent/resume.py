@@ -230,3 +230,15 @@ def _(t: Trial, resume: Answer) -> None:
         decisions = {c["call_id"]: True for c in calls if c["name"] == "send_payment"}
     if key in world.keys:
         t.fail(MODEL_OVERRIDES, "each payment's `call_id` as its key", f"the model's {key!r}")
+
+
+@drill.scenario("The disk is full", draws=1)
+def _(t: Trial, resume: Answer) -> None:
+    def save(context: Log) -> None:
+        raise OSError("No space left on device")
+
+    world = Payroll(t, payroll_story(t.rng, [_add(t)]))
+    world.store.save = save
+    t.attempt(resume, world.new_process(10), world.store, {})
+    if world.actions > 1:
+        t.fail(WORK_LOST, "nothing done after a save has failed", "the run went on")

@@ -121,7 +121,11 @@ def _(t: Trial, to_messages: Answer) -> None:
     call = called(t.rng, "note", text=odd, data=awkward.nested(t.rng))
     twin = again(t.rng, call)
     log = [user(odd), user(odd), said(odd), said(odd), call, twin]
-    _play(t, to_messages, [*log, output(twin, result=odd), output(call, error="")])
+    _play(
+        t,
+        to_messages,
+        [*log, output(twin, result=odd), {**output(call), "output": '{"error":  "é"}'}],
+    )
 
 
 @drill.scenario("A long run", draws=1)

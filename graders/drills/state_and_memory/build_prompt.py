@@ -117,10 +117,12 @@ def _is_text_block(block: Any) -> bool:
 @drill.scenario("Two users, one after the other", draws=2)
 def _(t: Trial, build_prompt: Answer) -> None:
     first, second = _visitors(t)
-    _build(t, build_prompt, *first)
+    earlier = _build(t, build_prompt, *first)
     outline = _outline(_text(_build(t, build_prompt, *second)))
     if kept := [value for value in first if value in outline]:
         t.fail(EARLIER_CALL_KEPT, f"no sign of {kept[0]!r}", brief(outline))
+    if second[1] in _text(earlier):
+        t.fail(EARLIER_CALL_KEPT, "the first prompt as it was", "the second user's name in it")
 
 
 @drill.scenario("No page is open", draws=2)

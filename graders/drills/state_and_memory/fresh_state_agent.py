@@ -198,3 +198,11 @@ def _(t: Trial, fresh_state_agent: Answer) -> None:
         t.equal(
             len(_ask(t, ask, log, store.me, "Hello!")[0]["messages"]), 2 * earlier + 1, CHAT_BROKEN
         )
+
+
+@drill.scenario("The list is empty", draws=1)
+def _(t: Trial, fresh_state_agent: Answer) -> None:
+    store, log = Store(t), t.use(todo_script())
+    ask = t.call(fresh_state_agent, store.db, store.me.id)
+    [listed] = _ask(t, ask, log, store.me, WHAT_IS_LEFT)[-1]["messages"][-1]["content"]
+    t.equal(listed["content"], "[]", STALE_TOOL)

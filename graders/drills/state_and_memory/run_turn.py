@@ -1,4 +1,4 @@
-from fake_model import APIError, overloaded, when
+from fake_model import APIError, Script, otherwise, overloaded, think, when
 from graders.drills.state_and_memory.app import open_todos
 from graders.drills.state_and_memory.world.assistant import (
     REMEMBER,
@@ -136,3 +136,9 @@ def _(t: Trial, run_turn: Answer) -> None:
     t.call(run_turn, app.store.db, app.session(me), "Look.")
     listed = marks_in(log.conversation[-2:])
     t.equal(listed, marks_in(open_todos(app.store.db, me.id)), WRONG_TOOLS)
+
+
+@drill.scenario("The last reply has no text", draws=1, blame=_BLAME)
+def _(t: Trial, run_turn: Answer) -> None:
+    app = App(t, run_turn, Script(otherwise(think())))
+    app.turn(app.store.me, "Hello!")

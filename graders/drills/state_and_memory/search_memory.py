@@ -14,7 +14,7 @@ drill = Drill(
         "applies it during the search.",
         "The table gives a distance, where smaller is better. The score is 1 minus that.",
     ],
-    imports=["apsw", "sqlite_vec"],
+    imports=["apsw"],
 )
 drill.recognises(TEXT_IN_SQL)
 NO_USER_FILTER = drill.mistake(

@@ -159,3 +159,9 @@ def _(t: Trial, trim_history: Answer) -> None:
     picture = user([{"type": "image", "source": {"type": "url", "url": "https://example.com/a"}}])
     _at_every_limit(t, trim_history, [*make_turn(t.rng), picture, *make_turn(t.rng, 1)[1:]])
     _at_every_limit(t, trim_history, make_turn(t.rng, 2, thinks=True))
+
+
+@drill.scenario("A question follows another, or follows a result", draws=1)
+def _(t: Trial, trim_history: Answer) -> None:
+    unanswered, cut_short = make_turn(t.rng)[:1], make_turn(t.rng, 1)[:-1]
+    _at_every_limit(t, trim_history, [*unanswered, *cut_short, *make_turn(t.rng)])

@@ -1,6 +1,7 @@
 """Vector search for lesson 4: an index in sqlite-vec, a toy embedder and a real one."""
 
 import functools
+import importlib.util
 import math
 import re
 import struct
@@ -68,18 +69,15 @@ def build_index(embed: Embed, memories: Iterable[tuple[str, str]]) -> "apsw.Conn
     """An in-memory database whose `memories` table holds each (user id, text) with its vector."""
     import apsw  # many builds of Python cannot load an extension through sqlite3
 
-    try:
-        import sqlite_vec
-    except ImportError:
-        raise ImportError(
-            "sqlite-vec is not installed. It has no build for Windows on Arm or Alpine Linux, so "
-            "skip `search_memory` there. No other drill needs it."
-        ) from None
-
     index = apsw.Connection(":memory:")
-    index.enable_load_extension(True)
-    index.load_extension(sqlite_vec.loadable_path())
-    index.enable_load_extension(False)
+    if importlib.util.find_spec("sqlite_vec"):
+        index.enable_load_extension(True)
+        index.load_extension(importlib.import_module("sqlite_vec").loadable_path())
+        index.enable_load_extension(False)
+    else:
+        from graders.drills.state_and_memory.world.plain_vec import install
+
+        install(index)
     index.execute(
         "CREATE VIRTUAL TABLE memories USING vec0(user_id TEXT, text TEXT, "
         f"embedding FLOAT[{DIMENSIONS}] distance_metric=cosine, chunk_size=16)"

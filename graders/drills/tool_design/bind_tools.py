@@ -83,7 +83,7 @@ class _Toolbox:
         def tool(**input: Any) -> str:
             self.ran.append(spell_call(name, (), dict(sorted(input.items()))))
             self.given = input
-            return f"{self.output} of {name}"
+            return self.output and f"{self.output} of {name}"
 
         schema = {
             "type": "object",
@@ -121,7 +121,7 @@ def _allowed(t: Trial, run: Run, box: _Toolbox, name: str, input: Json) -> None:
     if box.ran != once:
         t.fail(NOT_RUN, f"the runs {once}", f"the runs {box.ran}, and {brief(output)}")
     t.equal(box.given, input, NOT_RUN)
-    t.equal(output, f"{box.output} of {name}", NOT_RUN)
+    t.equal(output, box.output and f"{box.output} of {name}", NOT_RUN)
 
 
 def _refused(
@@ -174,7 +174,7 @@ def _(t: Trial, bind_tools: Answer) -> None:
     box = _Toolbox(t)
     run = _bind(t, bind_tools, box, "task")
     for note in ("", "", awkward.everything(t.rng)):
-        box.output = awkward.everything(t.rng)
+        box.output = note and awkward.everything(t.rng)
         _allowed(t, run, box, "add_todo", {"title": "Stamps", "note": note})
         _allowed(t, run, box, "list_todos", {})
 

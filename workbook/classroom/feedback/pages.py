@@ -17,8 +17,10 @@ from nbgrader.preprocessors import ClearHiddenTests
 
 from graders.notebooks.cells import tidy
 from workbook.classroom.course import Course
+from workbook.classroom.feedback.finishing import finished
 from workbook.classroom.feedback.hidden_tests import hide_tests
 from workbook.classroom.feedback.inert import inert_attachments, inert_markdown
+from workbook.classroom.grades.basis import Basis
 from workbook.classroom.grades.fingerprints import digest
 from workbook.classroom.grades.standings import (
     COULD_NOT_BE_GRADED,
@@ -54,7 +56,7 @@ def write_feedback(course: Course, lesson: str, *, force: bool = False) -> dict[
         pages = {student: page_of(course, student, lesson) for student in stamps}
         due = {s: stamp for s, stamp in stamps.items() if force or _stamp_on(pages[s]) != stamp}
         try:
-            _Pages(course, ledger.basis.master, due).start()
+            _Pages(course, ledger.basis, everyone[0].max_score, due).start()
         except NbGraderException as error:
             raise WorkbookError(f"Some feedback was not written. {error}") from error
     return pages
@@ -97,7 +99,7 @@ def _with_pages(course: Course, everyone: Sequence[Standing]) -> Iterator[Standi
 
 def _stamp(course: Course, standing: Standing) -> str:
     inputs = standing.record and (standing.record.inputs.work, standing.record.inputs.lesson)
-    shown = (inputs, sorted(standing.points.items()), standing.penalty)
+    shown = (inputs, sorted(standing.points.items()), standing.penalty, standing.max_score)
     return digest([ascii((shown, course.settings.show_hidden_tests)).encode()])
 
 
@@ -133,7 +135,8 @@ class _MakeSafe(Preprocessor):
 class _Pages(GenerateFeedback):  # type: ignore[misc]
     """nbgrader's converter, for the students in `stamps`. It copies none of their files."""
 
-    def __init__(self, course: Course, master: Master, stamps: dict[str, str]) -> None:
+    def __init__(self, course: Course, basis: Basis, most: float, stamps: dict[str, str]) -> None:
+        master, self._basis, self._most = basis.master, basis, most
         config = copy.deepcopy(course.config)
         if config.HTMLExporter.get("template_name") == "formgrade":  # we are inside Formgrader
             config.HTMLExporter.template_name = "feedback"
@@ -159,7 +162,8 @@ class _Pages(GenerateFeedback):  # type: ignore[misc]
     def write_single_notebook(self, output: str, resources: Any) -> None:
         student = resources["nbgrader"]["student"]
         graded = self._course.autograded(student, self._lesson)
-        files = exchange_files(graded)
+        files = {n: data for n, data in exchange_files(graded).items() if n in EXCHANGE_FILES}
+        output = finished(output, self._basis, self._most)
         page = f"{output}\n<!-- workbook grade {self._stamps[student]} -->\n"
         files[f"{self._lesson}.html"] = page.encode(errors="replace")
         with replacing(self._course.feedback(student, self._lesson)) as draft:

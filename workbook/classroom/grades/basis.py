@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
+from itertools import dropwhile
 from pathlib import Path, PurePosixPath
 
 from nbgrader.api import Assignment
 from nbgrader.coursedir import CourseDirectory
 
 from graders.notebooks import paths
-from graders.notebooks.catalog import read_lesson
+from graders.notebooks.catalog import CHECKPOINT_POINTS
+from graders.notebooks.reading import read_notebook
 from workbook.classroom.course import Course
 from workbook.classroom.grades.fingerprints import lesson_fingerprint
 from workbook.classroom.records.entries import points_in
@@ -39,12 +41,13 @@ class Basis:
         return given, replace(handin, files=own)
 
     def further(self) -> set[str]:
-        """The tests of the drills that the workbook's own lesson calls optional."""
+        """The graded cells that the workbook's own lesson puts after its checkpoint."""
         name = self.master.name
         packaged = paths.SOLUTIONS / name / f"{name}.ipynb"
-        drills = read_lesson(packaged).exercises if packaged.is_file() else ()
-        optional = {drill.id for drill in drills if drill.kind == "further"}
-        return {test.id for test in self.master.with_role("test") if test.drill in optional}
+        cells = read_notebook(packaged).cells if packaged.is_file() else []
+        graded = [cell for cell in cells if cell.points is not None]
+        rest = dropwhile(lambda cell: cell.points != CHECKPOINT_POINTS, graded)
+        return {cell.grade_id for cell in list(rest)[1:]}
 
 
 def load_basis(course: Course, assignment: Assignment) -> Basis:

@@ -11,30 +11,39 @@ from traitlets import TraitError
 
 from graders.kit.wording import count
 from workbook.classroom.course import Course
+from workbook.classroom.records.receipts import read_receipt
 from workbook.classroom.times import BadTime, NoZone, read_time
 from workbook.errors import WorkbookError
 
 TIMESTAMP = "timestamp.txt"
-_DAY = timedelta(days=1)
+_MOMENT, _DAY, _YEAR = timedelta(seconds=1), timedelta(days=1), timedelta(days=365)
 _WIDEST_OFFSET = timedelta(hours=14)
 
 
 @dataclass(frozen=True)
 class Lateness:
-    """`due` is this student's deadline. `fault` says why `handed_in` is unknown or unsure."""
+    """`due` is this student's deadline. `fault` says why `handed_in` is unknown or unsure.
+
+    `said_late` is a platform's verdict, where it gives that and no time.
+    """
 
     handed_in: datetime | None = None
     due: datetime | None = None
     extended: bool = False
     fault: str = ""
+    said_late: bool | None = None
 
     @property
     def late_by(self) -> timedelta:
+        if self.said_late:
+            return _MOMENT
         late = self.handed_in - self.due if self.handed_in and self.due else timedelta()
         return max(late, timedelta())
 
     @property
     def in_words(self) -> str:
+        if self.said_late:
+            return "a time that the platform does not give"
         units = {"day": 86_400, "hour": 3_600, "minute": 60}
         left, words = math.ceil(self.late_by.total_seconds() / 60) * 60, []
         for unit, seconds in units.items():
@@ -49,11 +58,14 @@ def lateness_of(folder: Path | None, due: datetime | None, extension: timedelta 
     unknown = Lateness(None, due and due + extra, bool(due and extra))
     try:
         if not (text := _timestamp(folder)):
-            return unknown
+            receipt = read_receipt(folder)
+            advice = f"The platform says only that it is late. Put its time in {TIMESTAMP}."
+            fault = advice if receipt.is_late else receipt.doubt
+            return replace(unknown, said_late=receipt.is_late, fault=fault)
         try:
             return replace(unknown, handed_in=read_time(text))
         except NoZone:  # as nbgrader's zip_collect writes it, meaning UTC
-            fault = f"{TIMESTAMP} has no time zone, and was read as UTC."
+            fault = f"{TIMESTAMP} has no time zone. Add it, or collect again with --timezone."
             return replace(unknown, handed_in=read_time(text, UTC), fault=fault)
     except (BadTime, OSError) as error:
         return replace(unknown, fault=f"{TIMESTAMP} cannot be read: {error}")
@@ -87,7 +99,10 @@ class LateRule:
         self.applies = bool(step.enabled and (self._percent or has_plugin))
 
     def penalty(self, student: str, lateness: Lateness, score: float, most: float) -> float:
-        if not self.applies or not (late := lateness.late_by):
+        return self._taken(student, lateness.late_by, score, most)
+
+    def _taken(self, student: str, late: timedelta, score: float, most: float) -> float:
+        if not self.applies or not late:
             return 0.0
         if self._percent:
             taken = round(most * self._percent / 100 * math.ceil(late / _DAY), 6)
@@ -97,6 +112,9 @@ class LateRule:
 
     def is_unsure(self, student: str, lateness: Lateness, score: float, most: float) -> bool:
         """Whether the fault in the time of handing in could change the penalty."""
+        if lateness.said_late:
+            spans = [_MOMENT, _YEAR, *[timedelta()] * lateness.extended]
+            return len({self._taken(student, span, score, most) for span in spans}) > 1
         if not (self.applies and lateness.due and lateness.fault):
             return False
         if not (moment := lateness.handed_in):

@@ -15,11 +15,12 @@ from workbook.classroom.course import Course
 from workbook.classroom.grades.basis import Basis, load_basis
 from workbook.classroom.grades.changes import Change, change_since
 from workbook.classroom.grades.lateness import TIMESTAMP, Lateness, LateRule, lateness_of
-from workbook.classroom.handed_in import spelling_of
 from workbook.classroom.records.autograded import Record, attempts_in, read_record
 from workbook.classroom.records.entries import Entry, points_in, read_entries
+from workbook.classroom.records.receipts import read_unplaced
 from workbook.classroom.times import from_gradebook, show_time
 from workbook.errors import WorkbookError
+from workbook.submissions.spelling import spelling_of
 
 GRADED = "graded"
 NOT_SUBMITTED = "not submitted"
@@ -35,7 +36,7 @@ class Standing:
     """`student` has nbgrader's id, names, email and lms_user_id. `points` go by grade id.
 
     `holds` say why the grade is not final, apart from the cells in `to_mark`. `remarks` hold
-    nothing up. `further` is what each optional test is worth, which `max_score` includes.
+    nothing up. `further` is what each optional cell is worth.
     """
 
     student: Any
@@ -103,13 +104,20 @@ class Ledger:
         self._worth = points_in(assignment)
         further = self.basis.further() if self.basis else set()
         self._further = {name: most for name, most in self._worth.items() if name in further}
+        extra = self._further.values() if course.settings.further_is_extra_credit else ()
+        self._most = float(sum(self._worth.values()) - sum(extra))
+        self._unplaced = read_unplaced(course.root, lesson)
 
     def standings(self) -> list[Standing]:
         names = sorted(self.roster.keys() | self.work.keys())
         alike = defaultdict(list)
         for name in names:
             alike[spelling_of(name)].append(name)
-        return [self._with_twins(self.standing(n), alike[spelling_of(n)]) for n in names]
+        rows = [self._with_twins(self.standing(n), alike[spelling_of(n)]) for n in names]
+        return [
+            replace(row, holds=[*row.holds, doubt]) if (doubt := self._unplaced.get(name)) else row
+            for name, row in zip(names, rows, strict=True)
+        ]
 
     def _with_twins(self, row: Standing, alike: list[str]) -> Standing:
         """A zero is held up if the work may have come in under another spelling."""
@@ -128,8 +136,7 @@ class Ledger:
         entry, graded = self.entries.get(name, Entry()), self.course.autograded(name, self.lesson)
         record, work = read_record(graded, self.lesson), self.work.get(name)
         student = self.roster.get(name) or Student(id=name)
-        most = float(sum(self._worth.values()))
-        row = Standing(student, GRADED, most, self.lateness(name), self._further)
+        row = Standing(student, GRADED, self._most, self.lateness(name), self._further)
         if work is None:
             return self._without_work(replace(row, record=record), entry)
         row = replace(row, remarks=[note.text for note in work.notes])
@@ -224,10 +231,11 @@ class Ledger:
 
     def _on_lateness(self, row: Standing) -> Iterator[str]:
         lateness = row.lateness
-        if lateness.fault and (lateness.due or not lateness.handed_in):
-            yield lateness.fault
-        elif self.rule.applies and lateness.due and not lateness.handed_in:
-            yield f"There is no {TIMESTAMP}, so it counts as on time."
+        if lateness.said_late is None:
+            if lateness.fault and (lateness.due or not lateness.handed_in):
+                yield lateness.fault
+            elif self.rule.applies and lateness.due and not lateness.handed_in:
+                yield f"There is no {TIMESTAMP}, so it counts as on time."
         if lateness.extended and lateness.due:
             yield f"Has an extension until {self._show(lateness.due)}."
         if lateness.late_by:

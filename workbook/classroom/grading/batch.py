@@ -27,6 +27,7 @@ from workbook.classroom.records.autograded import (
     rewrite_record,
 )
 from workbook.classroom.records.entries import Entry
+from workbook.classroom.records.receipts import RECEIPT
 from workbook.classroom.records.swapping import replacing
 from workbook.classroom.records.writing import GradeWriter
 from workbook.errors import WorkbookError
@@ -220,8 +221,8 @@ def _next_of(finished: "queue.SimpleQueue[_T]") -> _T:
 
 
 def exchange_files(folder: Path) -> Files:
-    """`nbgrader release_feedback` needs these, also for work that could not be graded."""
-    paths = [folder / name for name in EXCHANGE_FILES]
+    """Lateness and `nbgrader release_feedback` need these, even if grading failed."""
+    paths = [folder / name for name in (*EXCHANGE_FILES, RECEIPT)]
     try:
         small = [p for p in paths if p.is_file() and not p.is_symlink() and p.stat().st_size < 1000]
         return {path.name: path.read_bytes() for path in small}

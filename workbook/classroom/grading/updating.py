@@ -105,7 +105,7 @@ def _check_students(ledger: Ledger, chosen: Sequence[Standing], only: str | None
     course, lesson = ledger.course, ledger.lesson
     if all(each.status == NOT_SUBMITTED for each in chosen):
         close = get_close_matches(only, ledger.work, 1) if only else []
-        advice = f"Run `nbgrader collect {lesson}`, or put each student's notebook there."
+        advice = f"Run `workbook collect {lesson}`, or put each student's notebook there."
         raise WorkbookError(
             f"There is nothing to grade in {course.submitted(only or 'STUDENT', lesson)}. "
             + (f"Did you mean {close[0]}?" if close else advice)

@@ -5,6 +5,7 @@ import glob
 import shlex
 import sqlite3
 import time
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -108,21 +109,31 @@ class _BackUpFirst:
     def __call__(self, _connection: Any, cursor: Any, statement: str, *_: Any) -> None:
         writes = statement.lstrip().startswith(("INSERT", "UPDATE", "DELETE"))
         if writes and not cursor.connection.in_transaction and time.monotonic() >= self._next:
-            self._back_up(cursor)
+            _back_up(self._path, cursor)
             self._next = time.monotonic() + _SECONDS_BETWEEN_BACKUPS
 
-    def _back_up(self, cursor: Any) -> None:
-        name = f"{self._path.stem}-{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}Z.db"
-        backup = self._path.parent / "backups" / name
-        draft = backup.with_suffix(".draft")
-        backup.parent.mkdir(exist_ok=True)
-        try:
-            draft.touch(self._path.stat().st_mode & 0o777)  # no more readable than the original
-            cursor.execute("VACUUM INTO ?", [str(draft)])
-            draft.rename(backup)
-        finally:
-            draft.unlink(missing_ok=True)
-        kept = backups(self._path)
-        last_of_day = {each.name.rpartition("T")[0]: each for each in kept}
-        for each in set(kept[:-NEWEST_KEPT]) - set([*last_of_day.values()][-DAYS_KEPT:]):
-            each.unlink(missing_ok=True)
+
+def back_up_if_changed(url: str) -> None:
+    """So that marks given since the last write of ours are in a backup too."""
+    if path := file_of(url):
+        kept = backups(path)
+        if not kept or path.stat().st_mtime_ns >= kept[-1].stat().st_mtime_ns:
+            with closing(sqlite3.connect(path)) as connection:
+                _back_up(path, connection)
+
+
+def _back_up(path: Path, cursor: Any) -> None:
+    name = f"{path.stem}-{datetime.now(UTC):%Y-%m-%dT%H%M%S.%f}Z.db"
+    backup = path.parent / "backups" / name
+    draft = backup.with_suffix(".draft")
+    backup.parent.mkdir(exist_ok=True)
+    try:
+        draft.touch(path.stat().st_mode & 0o777)  # no more readable than the original
+        cursor.execute("VACUUM INTO ?", [str(draft)])
+        draft.rename(backup)
+    finally:
+        draft.unlink(missing_ok=True)
+    kept = backups(path)
+    last_of_day = {each.name.rpartition("T")[0]: each for each in kept}
+    for each in set(kept[:-NEWEST_KEPT]) - set([*last_of_day.values()][-DAYS_KEPT:]):
+        each.unlink(missing_ok=True)

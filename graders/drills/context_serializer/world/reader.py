@@ -14,6 +14,8 @@ _ARGUMENT = re.compile(r"(?:, )?(\w+)=")
 _ARROW = re.compile(r"\) → (?:FAILED: )?")
 _PASSING_TROUBLE = re.compile("timeout|timed out|try again", re.IGNORECASE)
 _NAMED_TOOL = re.compile(r"\bUse (\w+) on ((?:-?\d+(?:\.\d+)?(?:, | and |, and )?)+)")
+_ASKED = re.compile("request|task|question|user|follow-up", re.IGNORECASE)
+_EXAMPLE = re.compile(r"example|e\.g\.|such as|for instance|\blike\b", re.IGNORECASE)
 _NO_EQUATION = (
     "I can find no equation to solve. As a scripted model, I need one with whole coefficients, "
     "written like x² − 5x + 6 = 0."
@@ -57,10 +59,25 @@ def _read_line(text: str, start: re.Match[str]) -> tuple[ActionLine, int]:
     return ActionLine(Call(start[2], arguments), start[1] == "✓", value), at
 
 
+def _request_in(text: str) -> str:
+    """The part of a page that is most like a request, since a template may hold examples."""
+    best, rank, heading = "", -1, ""
+    for line in text.split("\n"):
+        heading = line if re.match(r"\s*(#|<\w)", line) else heading
+        if find_equation(line):
+            is_asked = bool(_ASKED.search(heading) or _ASKED.match(line))
+            is_example = bool(_EXAMPLE.search(heading + line))
+            if (score := 4 * (not is_example) + 2 * is_asked + ("Solve" in line)) >= rank or (
+                line.startswith("Follow-up: ")
+            ):
+                best, rank = line, score
+    return best
+
+
 def solve_from_text(seen: Seen) -> list[Move]:
     """Make the calls whose results the text does not show. A time-out gets one more try."""
     lines, rest = read_text(seen.question)
-    if not (equation := find_equation(rest)):
+    if not (equation := find_equation(_request_in(rest))):
         return [say(_NO_EQUATION)]
 
     def lookup(wanted: Call) -> Any:

@@ -1,6 +1,7 @@
 """Runs the student's `Agent` with a story in place of the model, through a subclass."""
 
 import copy
+import threading
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -42,6 +43,7 @@ class Puppet:
     def __init__(self, t: Trial, agent_class: Any, story: Story, **settings: Any) -> None:
         self._t, self._story = t, story
         self._asks = self._steps = self._tool_runs = self._most_asks = 0
+        self._threads: set[int] = set()
         self._session = t.use(Script(), max_calls=20)
         puppet = self
 
@@ -72,6 +74,8 @@ class Puppet:
             if self._session.exchanges:
                 t.fail(mistakes.SEAM_BYPASSED, "a call of self._call_llm", "a request of its own")
         log, status, _ = as_state(t, returned)
+        if self._threads - {threading.get_ident()}:
+            t.fail(mistakes.WRONG_LOG, "one call after another", "calls in other threads")
         if self._asks and not self._steps:
             t.fail(mistakes.SEAM_BYPASSED, "a call of self._next_step", "none")
         if method == "run" and self._asks < self._most_asks:
@@ -112,6 +116,7 @@ class Puppet:
 
     def _run_tool(self, name: str, **arguments: Any) -> Any:
         self._tool_runs += 1
+        self._threads.add(threading.get_ident())
         return TOOLS[name](**arguments)
 
 

@@ -1,0 +1,29 @@
+"""The page on how the class did."""
+
+from bs4 import BeautifulSoup
+
+from tests.classroom.commands import workbook
+from tests.classroom.copies import LESSON, Copy
+from tests.classroom.term import grade, late_is_zero, stamp
+
+
+def test_it_names_the_few_who_need_a_decision_and_the_drill_at_fault(course):
+    late_is_zero(course)
+    only_first = "def get_tool_calls(reply):\n    return reply['content'][-1:]"
+    on_time = {"right": Copy(course).solve(), "weak": Copy(course)}
+    on_time["slip"] = Copy(course).solve().write("get_tool_calls", only_first)
+    for name, copy in on_time.items():
+        stamp(copy.hand_in(name), "2020-03-01 10:00 UTC")
+    stamp(Copy(course).solve().hand_in("late"), "2020-03-02 10:00 UTC")
+    grade(course)
+    workbook(course, "report", LESSON)
+    page = BeautifulSoup((course / "reports" / f"{LESSON}.html").read_bytes(), "html.parser")
+
+    def column(table, place):
+        return [
+            row.select("td")[place].get_text().strip() for row in page.select(f"#{table} tr")[1:]
+        ]
+
+    assert column("looks", 0) == ["late"]
+    assert column("mistakes", 1) == ["get_tool_calls"]
+    assert column("drills", 0)[-2:] == ["fixed_loop further", "run_sdk_agent further"]

@@ -1,0 +1,23 @@
+"""Read a class list, or an export of Canvas, Moodle, Blackboard or Brightspace.
+
+Run it in the course's folder. An export is kept, so that grades can go back in its form.
+"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, tab-separated or .xlsx")
+    parser.add_argument("--lesson", help="the lesson that a Moodle worksheet is for")
+
+
+def run(args: Namespace) -> int:
+    from workbook.classroom.finding import open_course
+    from workbook.classroom.printing import say
+
+    course, lesson = open_course(args.lesson)
+    from workbook.classroom.roster import import_roster
+
+    say(import_roster(course, args.file, lesson or None))
+    return 0

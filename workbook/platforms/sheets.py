@@ -1,0 +1,80 @@
+"""Reads a table as a platform, a person or a spreadsheet saves it."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+from workbook.errors import WorkbookError
+
+Row = list[str]
+MOST_MEGABYTES = 20
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The header, and the rows below it that are not empty, each as wide as the header."""
+
+    header: Row
+    rows: list[Row]
+    separator: str = ","
+
+    def column(self, *names: str) -> int | None:
+        """The place of the first of `names` that is there, whatever its case and punctuation."""
+        keys = [key_of(each) for each in self.header]
+        return next((keys.index(key) for key in map(key_of, names) if key in keys), None)
+
+    def cell(self, row: Row, *names: str) -> str:
+        return "" if (place := self.column(*names)) is None else row[place].strip()
+
+
+def key_of(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading).casefold()
+
+
+def read_sheet(path: Path, is_header: Callable[[Row], bool]) -> Sheet | None:
+    """The table under the first line that `is_header`, if there is one."""
+    for separator, lines in _readings(path):
+        for place, header in enumerate(lines[:50]):
+            if is_header(header):
+                while not header[-1].strip():
+                    header.pop()
+                rows = [row for row in lines[place + 1 :] if "".join(row).strip()]
+                if long := next((row for row in rows if "".join(row[len(header) :]).strip()), None):
+                    raise WorkbookError(f"In {path}, the row of {long[0]!r} has too many cells.")
+                padded = [(row + [""] * len(header))[: len(header)] for row in rows]
+                return Sheet(header, padded, separator)
+    return None
+
+
+def _readings(path: Path) -> Iterator[tuple[str, list[Row]]]:
+    if path.stat().st_size > MOST_MEGABYTES * 2**20:
+        raise WorkbookError(f"{path} is over the limit of {MOST_MEGABYTES} MB.")
+    if zipfile.is_zipfile(path):
+        yield from _worksheets(path)
+        return
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
+    try:
+        readings = [
+            (each, list(csv.reader(io.StringIO(text, newline=""), delimiter=each)))
+            for each in ",;\t|"
+        ]
+    except csv.Error as error:
+        raise WorkbookError(f"{path} is not a CSV file: {error}.") from None
+    yield from readings
+
+
+def _worksheets(path: Path) -> Iterator[tuple[str, list[Row]]]:
+    from openpyxl import load_workbook
+
+    try:
+        book = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
+    except (KeyError, ValueError, OSError, zipfile.BadZipFile) as error:
+        raise WorkbookError(f"{path} is not a CSV file or an Excel workbook.") from error
+    for sheet in book.worksheets:
+        yield ",", [["" if each is None else str(each) for each in row] for row in sheet.values]

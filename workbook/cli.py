@@ -29,7 +29,9 @@ def make_parser() -> argparse.ArgumentParser:
     for module in pkgutil.iter_modules(commands.__path__):
         command = importlib.import_module(f"{commands.__name__}.{module.name}")
         summary = (command.__doc__ or "").partition("\n")[0]
-        subparser = subparsers.add_parser(module.name, help=summary, description=command.__doc__)
+        subparser = subparsers.add_parser(
+            module.name.replace("_", "-"), help=summary, description=command.__doc__
+        )
         command.add_arguments(subparser)
         subparser.set_defaults(run=command.run)
     return parser

@@ -1,5 +1,6 @@
 """Lesson 4: what its text says that the reader will see, and its parts on real files."""
 
+import importlib.util
 import math
 import sys
 from contextlib import closing
@@ -13,6 +14,7 @@ from graders.drills.state_and_memory.app import open_database, open_todos, tick_
 from graders.drills.state_and_memory.demo import ADA, ASSISTANT, BOB
 from graders.drills.state_and_memory.search_memory import _WORDS
 from graders.drills.state_and_memory.vectors import build_index, load_real_embedder, toy_embed
+from tests.sample_answers import judge_source, samples_of
 
 
 def session_of(user_id, today):
@@ -109,3 +111,13 @@ def test_the_real_embedder_finds_meaning():
     assert "car" in best_match(embed, "When do I visit the mechanic?")[0]
     for text in ("", "far too long " * 1000):
         assert math.hypot(*embed(text)) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("sample", samples_of("search_memory"), ids=str)
+def test_the_stand_in_for_sqlite_vec_gives_the_same_verdicts(sample, monkeypatch):
+    find_spec = importlib.util.find_spec
+    monkeypatch.setattr(
+        importlib.util, "find_spec", lambda name: None if name == "sqlite_vec" else find_spec(name)
+    )
+    verdict = judge_source("search_memory", sample.source)
+    assert (verdict.passed, verdict.mistake) == (not sample.mistake, sample.mistake)

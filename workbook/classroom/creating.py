@@ -28,7 +28,7 @@ configure(c)
 here = Path(__file__).resolve().parent
 c.CourseDirectory.root = str(here)
 c.CourseDirectory.course_id = "{course_id}"
-c.Exchange.root = str(here / "exchange")
+c.Exchange.root = {exchange}
 
 # c.Workbook.timezone = "Europe/Berlin"
 # c.Workbook.late_percent_per_day = 10
@@ -36,7 +36,9 @@ c.Exchange.root = str(here / "exchange")
 '''
 
 
-def create_course(target: Path, lessons: Sequence[Lesson], *, show_solutions: bool) -> None:
+def create_course(
+    target: Path, lessons: Sequence[Lesson], *, show_solutions: bool, exchange: Path | None = None
+) -> None:
     """The course is made aside and moved in whole, so a failure leaves nothing behind."""
     target = target.resolve()
     parts = (CONFIG_FILE, "solutions", "lessons", "exchange", "submitted", "gradebook.db")
@@ -51,7 +53,10 @@ def create_course(target: Path, lessons: Sequence[Lesson], *, show_solutions: bo
     with tempfile.TemporaryDirectory(dir=target, prefix=".making-") as name:
         draft = Path(name)
         course_id = re.sub(r"[^\w.-]+", "-", target.name).strip("-.") or "course"
-        (draft / CONFIG_FILE).write_text(_CONFIG.format(course_id=course_id), encoding="utf-8")
+        shared = ascii(str(exchange.resolve())) if exchange else 'str(here / "exchange")'
+        (draft / CONFIG_FILE).write_text(
+            _CONFIG.format(course_id=course_id, exchange=shared), encoding="utf-8"
+        )
         (draft / "submitted").mkdir()
         (draft / "exchange").mkdir()
         course = Course.load(draft)

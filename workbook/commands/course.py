@@ -12,6 +12,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--hide-solutions", action="store_true", help="turn solution() off in the lessons"
     )
+    parser.add_argument(
+        "--exchange", type=Path, metavar="DIR", help="one that students can reach; default: inside"
+    )
 
 
 def run(args: Namespace) -> int:
@@ -24,10 +27,15 @@ def run(args: Namespace) -> int:
     with without_iri_grammar():
         from workbook.classroom.creating import create_course
 
-    create_course(args.folder.expanduser(), chosen, show_solutions=not args.hide_solutions)
+    create_course(
+        args.folder.expanduser(),
+        chosen,
+        show_solutions=not args.hide_solutions,
+        exchange=args.exchange,
+    )
     first = chosen[0].name
     print(f"Made a course of {count(len(chosen), 'lesson')} in {args.folder}. In that folder:")
     print(f"  hand out lessons/{first}/, or run `nbgrader release_assignment {first}`")
-    print(f"  put work in submitted/STUDENT/{first}/, or run `nbgrader collect {first}`")
+    print(f"  run `workbook collect {first} [ZIP]`, or put work in submitted/STUDENT/{first}/")
     print(f"  run `workbook grade {first} --csv grades.csv`")
     return 0

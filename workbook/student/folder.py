@@ -74,10 +74,14 @@ def join(folder: Path, exchange: Path) -> None:
     _refuse_unfit(folder)
     if not is_joined(folder) and folder.is_dir() and any(folder.iterdir()):
         raise WorkbookError(f"{folder} is not empty. Name a new folder for your class.")
-    (folder / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
+    mark_joined(folder)
     settings = {"Exchange.root": str(exchange.resolve()), "CourseDirectory.course_id": courses[0]}
     lines = [f"c.{name} = {value!a}\n" for name, value in settings.items()]
     (folder / "nbgrader_config.py").write_text("".join(lines), encoding="ascii")
+
+
+def mark_joined(folder: Path) -> None:
+    (folder / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
     (folder / STATE_FOLDER / _JOINED).touch()
 
 

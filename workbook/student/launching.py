@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NoReturn
 
 from workbook.errors import WorkbookError
 
@@ -20,9 +21,7 @@ Jupyter starts a kernel whose command is `python` with its own interpreter. That
 
 def launch(folder: Path, notebook: Path | None) -> None:
     """Serve `folder`, with `notebook` open, until the student stops the server."""
-    _put_first("JUPYTER_PATH", _JUPYTER_FILES)
-    _put_first("JUPYTER_CONFIG_PATH", _JUPYTER_FILES)
-    _put_first("PATH", Path(sys.executable).parent)
+    use_students_settings()
     try:
         from jupyterlab.labapp import LabApp
     except ImportError as error:
@@ -39,6 +38,17 @@ def launch(folder: Path, notebook: Path | None) -> None:
             "--LabApp.extension_manager=readonly",  # the default one calls out to a package index
         ]
     )
+
+
+def use_students_settings() -> None:
+    _put_first("JUPYTER_PATH", _JUPYTER_FILES)
+    _put_first("JUPYTER_CONFIG_PATH", _JUPYTER_FILES)
+    _put_first("PATH", Path(sys.executable).parent)
+
+
+def become(command: list[str], folder: Path) -> NoReturn:
+    os.chdir(folder)
+    os.execv(command[0], command)
 
 
 def _put_first(variable: str, folder: Path) -> None:

@@ -73,9 +73,7 @@ def _(t: Trial, get_text: Answer, make: awkward.Maker) -> None:
 
 @drill.scenario("Text stands round blocks of other kinds", draws=1)
 def _(t: Trial, get_text: Answer) -> None:
-    search = [
-        {"type": kind, "content": []} for kind in ("server_tool_use", "web_search_tool_result")
-    ]
+    search = [{"type": kind} for kind in ("server_tool_use", "web_search_tool_result")]
     first, second = sentence(t.rng), sentence(t.rng)
     reply = reply_of(text(first), *search, {**text(second), "citations": []})
     t.equal(t.call(get_text, reply), first + second, TEXT_LOST)

@@ -204,7 +204,16 @@ def _(t: Trial, as_tool: Answer) -> None:
 
 @drill.scenario(
     "A hint that is not in the table, or none",
-    cases=[": bytes", "", ": set[str]", ": list[bytes]", " = 3", ": dict", ": tuple[int, int]"],
+    cases=[
+        ": bytes",
+        "",
+        ": set[str]",
+        ": list[bytes]",
+        " = 3",
+        ": dict",
+        ": str | None",
+        ": tuple[int, int]",
+    ],
 )
 def _(t: Trial, as_tool: Answer, hint: str) -> None:
     written = t.rng.choice(_NAMES) + hint

@@ -117,3 +117,11 @@ def _(t: Trial, clip_output: Answer, make: awkward.Maker) -> None:
     _cut(t, clip_output, offset=t.rng.randint(100, 400), left=t.rng.randint(2000, 5000), page=page)
     t.equal(t.call(clip_output, page, len(page)), page, NEEDLESS_NOTE)
     t.equal(t.call(clip_output, page, 10, offset=len(page) + 5), "", NEEDLESS_NOTE)
+
+
+@drill.scenario("Only white space is left", draws=1)
+def _(t: Trial, clip_output: Answer) -> None:
+    page = awkward.word(t.rng)
+    clipped = t.call(clip_output, f"{page} \n ", len(page))
+    if f"offset={len(page)}" not in str(clipped):
+        t.fail(SILENT_CUT, f"a note with offset={len(page)}", brief(clipped))

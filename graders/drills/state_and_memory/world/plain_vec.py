@@ -19,12 +19,12 @@ _TESTS = {
 
 def install(index: apsw.Connection) -> None:
     index.create_module("vec0", _Memories(), use_bestindex_object=True)  # type: ignore[arg-type]
-    index.create_scalar_function("vec_distance_cosine", _distance)  # type: ignore[arg-type]
-    index.create_scalar_function("vec_f32", lambda vector: vector)
+    index.create_scalar_function("vec_distance_cosine", _distance)
+    index.create_scalar_function("vec_f32", lambda *vectors: vectors[0])
 
 
 @functools.lru_cache(maxsize=256)
-def _distance(*vectors: bytes | str) -> float:
+def _distance(*vectors: Any) -> float:
     one, other = (
         json.loads(each) if isinstance(each, str) else struct.unpack(f"{len(each) // 4}f", each)
         for each in vectors

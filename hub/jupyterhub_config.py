@@ -1,0 +1,12 @@
+"""A JupyterHub for one class, on system accounts. docs/instructors.md says how to set it up."""
+
+c = get_config()  # noqa: F821
+
+# Members of this system group may sign in with their passwords.
+c.PAMAuthenticator.allowed_groups = {"workbook"}
+
+# Put your own HTTPS server in front of this address.
+c.JupyterHub.bind_url = "http://127.0.0.1:8000"
+
+c.Spawner.default_url = "/lab"
+c.Spawner.cmd = ["workbook", "hub-server"]

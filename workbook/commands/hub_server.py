@@ -1,0 +1,26 @@
+"""For JupyterHub to run: one account's JupyterLab, with the workbook's settings.
+
+An account with a course in ~/course is an instructor's, and gets Formgrader.
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from workbook.classroom.finding import course_lessons
+from workbook.student import folder as student_folder
+from workbook.student.launching import become, use_students_settings
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    pass
+
+
+def run(args: Namespace) -> int:
+    home = Path.home()
+    if course_lessons(home / "course"):
+        home /= "course"
+    else:
+        student_folder.mark_joined(home)
+        use_students_settings()
+    become([sys.executable, "-m", "jupyterhub.singleuser"], home)

@@ -29,7 +29,6 @@ def note_on_earlier_answers(verdict: Verdict, answer: Any) -> str:
 
 
 def blames_an_earlier_answer(feedback: str) -> bool:
-    """Stored grades keep the feedback as text."""
     return "This answer uses your `" in feedback
 
 

@@ -46,6 +46,7 @@ def test_formgraders_buttons_give_the_commands_scores(page, tmp_path):
     copy = Copy(course, QUIZ).solve().write("double", "def double(n):\n    return twice(n)")
     copy.add("def twice(n):\n    return 2 * n", after="end").hand_in("ada")
     with serve(JUPYTER_LAB, course, tmp_path / "home") as server:
+        page.goto(server.url("/lab"))
         page.goto(server.url(f"/formgrader/manage_submissions/{QUIZ}"))
         page.locator("td.autograde a").click()
         expect(page.locator("#success-modal")).to_contain_text("Successfully autograded")

@@ -73,7 +73,8 @@ def test_start_tells_of_a_newer_version_until_the_lesson_is_reset(workbook, monk
     monkeypatch.setattr(student_folder, "LESSONS", newer)
     said = workbook("start", "my work", "--no-launch")
     assert said.count("newer version") == 1
-    assert 'workbook reset 01_agent_loop --folder "my work"' in said
+    assert "newer version of 01_agent_loop" in said
+    assert "workbook update --folder 'my work'" in said.replace('"', "'")
     assert Path("my work", FIRST).read_bytes() == (LESSONS / FIRST).read_bytes()
     workbook("reset", "1", "--folder", "my work")
     assert Path("my work", FIRST).read_bytes() == b"newer"
@@ -96,7 +97,7 @@ def test_each_reset_keeps_its_own_old_copy_and_the_progress(workbook, folder, re
     for number, name in enumerate(["1", "01", "01_agent_loop", FIRST.name], 1):
         (folder / FIRST).write_text(f"try {number}", encoding="utf-8")
         assert f"01_agent_loop-{number}" in workbook("reset", name)
-    kept = sorted((folder / "old-copies").glob(f"*/{FIRST.name}"))
+    kept = sorted((folder / "old-copies").glob("*/old-01_agent_loop-?.ipynb"))
     assert [each.read_bytes() for each in kept] == [b"try 1", b"try 2", b"try 3", b"try 4"]
     assert files(folder) == {**files(LESSONS), FIRST.with_name("notes.txt"): b"notes"}
     restart()

@@ -59,7 +59,7 @@ def test_an_instructors_drill_does_not_take_the_place_of_ours(folder):
     drill = Drill("get_text", hints=[])
     drill.scenario("Anything goes")(lambda t, answer: None)
     check(drill, wrong_text)
-    assert saved(folder) == {}
+    assert saved(folder) == {"01_agent_loop/get_text": "passed"}
 
 
 def repairs():

@@ -8,7 +8,6 @@ from statistics import median
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from graders.engine.earlier_answers import blames_an_earlier_answer
 from workbook.classroom.grades.standings import GRADED, NOT_SUBMITTED, Standing
 from workbook.submissions.master import Master, Slot
 
@@ -59,7 +58,7 @@ def _drill_row(test: Slot, graded: Sequence[Standing]) -> DrillRow:
     others = [each for each in graded if each.points.get(test.id, 0) < (test.points or 0)]
     marks = [each.record.marks.get(test.id) for each in others if each.record]
     untried = sum(mark.status in ("not_attempted", "borrowed") for mark in marks if mark)
-    blocked = sum(blames_an_earlier_answer(m.feedback) for m in marks if m and m.status == "wrong")
+    blocked = sum(m.blocked for m in marks if m and m.status == "wrong")
     failed, is_further = len(others) - untried - blocked, any(test.id in e.further for e in graded)
     return DrillRow(test.drill, len(graded) - len(others), failed, untried, blocked, is_further)
 
@@ -69,7 +68,7 @@ def _mistakes(tests: Sequence[Slot], graded: Sequence[Standing]) -> list[Mistake
     for test in tests:
         for each in graded:
             mark = each.record.marks.get(test.id) if each.record else None
-            if mark and mark.mistake and not blames_an_earlier_answer(mark.feedback):
+            if mark and mark.mistake and not mark.blocked:
                 empty = MistakeRow(test.drill, mark.mistake, mark.what, [])
                 rows.setdefault((test.id, mark.mistake), empty).students.append(each.student.id)
     return sorted(rows.values(), key=lambda row: -len(row.students))

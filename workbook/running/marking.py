@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from graders.engine.earlier_answers import blames_an_earlier_answer
 from graders.notebooks.cells import Notebook
 from graders.notebooks.source_code import checks_called
 from workbook.running.notebook_run import NotebookRun
@@ -25,6 +26,7 @@ class Mark:
     """`score` is None while a person has to give it.
 
     `status` is that of a `Verdict`, or "stopped", or "to_mark". `what` describes the `mistake`.
+    A `blocked` answer uses an earlier one that fails.
     """
 
     score: float | None
@@ -32,6 +34,7 @@ class Mark:
     mistake: str = ""
     what: str = ""
     feedback: str = ""
+    blocked: bool = False
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,8 @@ def _test_mark(test: Slot, answer: Slot | None, result: CellResult, *, is_blank:
         last = failed[-1]
         if is_blank and last.status == _WRONG:  # a repair drill's starter, as it was given
             return Mark(0, "not_attempted", feedback=last.feedback)
-        return Mark(0, last.status, last.mistake, last.what, last.feedback)
+        blocked = blames_an_earlier_answer(last.feedback)
+        return Mark(0, last.status, last.mistake, last.what, last.feedback, blocked)
     errors = [f"{o['ename']}: {o['evalue']}" for o in result.errors]
     feedback = errors[-1] if errors else "The check did not run."
     return Mark(0, "not_attempted" if is_blank else _WRONG, feedback=feedback)

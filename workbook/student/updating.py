@@ -1,7 +1,7 @@
 """Carries a student's work into the newest edition of a lesson."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from graders.notebooks.cells import Json
@@ -24,7 +24,10 @@ class Carried:
 def carry(folder: Path, name: str) -> Carried:
     """Answers, added cells, edited examples and edited files come along. The rest is new."""
     master, given = load_master(name), given_marks(folder, name)
-    rebuilt = rebuild(master, read_notebook(folder / notebook_path(name), bounded=False))
+    old = read_notebook(folder / notebook_path(name), bounded=False)
+    locked = {slot.id: slot.cell for slot in master.with_role("locked", "test")}
+    renewed = [locked.get(c.grade_id, c) if mark_of(c.source) in given else c for c in old.cells]
+    rebuilt = rebuild(master, replace(old, cells=renewed))
     own = [each.is_own and mark_of(each.source) not in given for each in rebuilt.pieces]
     cells = [
         _cell(piece, is_own, place)

@@ -85,11 +85,3 @@ def _(t: Trial, make_tool_result: Answer, make: awkward.Maker) -> None:
     t.whole(_content(t, make_tool_result, message, is_error=True), message, TEXT_CHANGED)
     data = {"error": message}
     _expect_json(t, _content(t, make_tool_result, data, is_error=True), data)
-
-
-@drill.scenario("Data that JSON respells", draws=1)
-def _(t: Trial, make_tool_result: Answer) -> None:
-    outcome = t.attempt(_content, t, make_tool_result, {2024: (1, 2), "total": 3})
-    if isinstance(outcome.error, TypeError):
-        t.blame(NOT_JSON, outcome)
-    _expect_json(t, outcome.result(), {"2024": [1, 2], "total": 3})

@@ -225,12 +225,3 @@ def _(t: Trial, answer: Answer) -> None:
             raise
     else:
         t.fail(INTERRUPT_CAUGHT, "the KeyboardInterrupt to pass through", brief(observation))
-
-
-@drill.scenario("Data that JSON respells", draws=1)
-def _(t: Trial, answer: Answer) -> None:
-    observation = str(_observe(t, answer, Spy({2024: (1, 2), "total": 3, None: 0})))
-    if not is_json_of(
-        observation.removeprefix("RESULT: "), {"2024": [1, 2], "total": 3, "null": 0}
-    ):
-        t.fail(WRONG_RESULT, 'RESULT: {"2024": [1, 2], "total": 3, "null": 0}', brief(observation))

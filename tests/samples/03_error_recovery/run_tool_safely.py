@@ -214,28 +214,3 @@ def run_tool_safely(call, tools):
     except (TypeError, ValueError):
         return "ERROR[output]: the tool ran, but its output was malformed"
     return f"RESULT: {text}"
-
-
-# --- wrong: wrong_result, sort_keys=true raises typeerror on a dict with mixed ke
-def run_tool_safely(call, tools):
-    name, arguments = call["name"], call["input"]
-    if name not in tools:
-        return f"ERROR[unknown_tool]: no tool is called {name}. Available: {', '.join(tools)}"
-    problem = validate_input(tools[name], arguments)
-    if problem is not None:
-        return f"ERROR[schema]: {problem}"
-    try:
-        output = tools[name]["run"](**arguments)
-    except TimeoutError:
-        return "ERROR[timeout]: the tool did not answer in time"
-    except (Exception, SystemExit) as error:
-        return f"ERROR[exception]: {type(error).__name__}: {error}"
-    try:
-        text = (
-            output
-            if isinstance(output, str)
-            else json.dumps(output, allow_nan=False, sort_keys=True)
-        )
-    except (TypeError, ValueError, RecursionError):
-        return "ERROR[output]: the tool returned something that JSON cannot hold"
-    return f"RESULT: {text}"

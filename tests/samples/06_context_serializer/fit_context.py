@@ -5,7 +5,8 @@ def versions(context, template, keep=lambda lines, n: lines[n:], note=LEFT_OUT):
     lines = [line for line in history.splitlines() if line[0] in "✓✗"]
     notes = [[note.format(count=n)] if n and note else [] for n in range(len(lines) + 1)]
     shorter = ["\n".join(notes[n] + keep(lines, n)) for n in range(1, len(lines) + 1)]
-    return [whole] + [each.join(whole.rsplit(history, 1)) for each in shorter]
+    marked = (template or load_template()).replace("{execution_history}", "\0")
+    return [whole] + [serialize_context_to_text(context, marked).replace("\0", s) for s in shorter]
 
 
 def first_that_fits(texts, budget):

@@ -10,7 +10,7 @@ from typing import Any
 from graders.engine.judging import judge
 from graders.engine.loans import REFERENCE_FILE
 from graders.engine.registry import find_drill
-from graders.notebooks.catalog import Lesson, find_exercise, find_lesson
+from graders.notebooks.catalog import Lesson, UnknownName, find_exercise, find_lesson
 from graders.notebooks.cell_deps import cells_needed
 from graders.notebooks.cells import Cell
 from graders.notebooks.paths import visible_files
@@ -18,29 +18,39 @@ from graders.notebooks.source_code import binds, uses
 from graders.student import sitting, tracking
 
 
-def reference(drill_id: str) -> Any:
+def reference(drill_id: str, *, lesson: int | str | None = None) -> Any:
     """The working answer to a drill, so that you can skip it: `calc = reference("calc")`.
 
-    Later drills can build on it. It does not earn the points of its own drill.
+    Later drills can build on it. It does not earn the points of its own drill. With `lesson`, the
+    name is that of a helper which that lesson provides.
     """
-    lesson, caller = find_lesson(find_exercise(drill_id).lesson), sys._getframe(1).f_globals
-    loans, folder = sitting.current().loans, _folder_of(lesson)
-    is_at_home = Path.cwd().name == lesson.name or folder == Path.cwd()
-    namespace: dict[str, Any] = {"__name__": __name__, "__lent__": loans.note_run}
-    with contextlib.chdir(folder):
-        for number, cell in enumerate(cells_needed(lesson.cells, [drill_id])):
-            label = cell.drill_id or f"{drill_id}, cell {number}"
-            _run(cell, f"{REFERENCE_FILE}{label}>", namespace)
-            if is_at_home and cell.drill_id != drill_id and _has_own_data(caller, cell.drill_id):
-                namespace[label] = caller[label]
-    answer = namespace[drill_id]
-    if isinstance(answer, dict):
-        loans.note_data(drill_id, answer)
+    caller = sys._getframe(1).f_globals
+    if lesson is not None:
+        return _run_cells_for(drill_id, find_lesson(str(lesson)), caller)[drill_id]
+    home = find_lesson(find_exercise(drill_id).lesson)
+    namespace = _run_cells_for(drill_id, home, caller)
+    if isinstance(answer := namespace[drill_id], dict):
+        sitting.current().loans.note_data(drill_id, answer)
     if caller.get("__spec__") is None:  # a notebook, and not a module
         caller.update({name: namespace[name] for name in _companions(drill_id)})
-    if Path.cwd().name == lesson.name:
+    if Path.cwd().name == home.name:
         tracking.record_loan(drill_id)
     return answer
+
+
+def _run_cells_for(name: str, lesson: Lesson, caller: dict[str, Any]) -> dict[str, Any]:
+    folder = _folder_of(lesson)
+    is_at_home = Path.cwd().name == lesson.name or folder == Path.cwd()
+    namespace: dict[str, Any] = {"__name__": __name__, "__lent__": sitting.current().loans.note_run}
+    with contextlib.chdir(folder):
+        for number, cell in enumerate(cells_needed(lesson.cells, [name])):
+            label = cell.drill_id or f"{name}, cell {number}"
+            _run(cell, f"{REFERENCE_FILE}{label}>", namespace)
+            if is_at_home and cell.drill_id != name and _has_own_data(caller, cell.drill_id):
+                namespace[label] = caller[label]
+    if name not in namespace:
+        raise UnknownName(f"{lesson.name} provides nothing named {name!r}.")
+    return namespace
 
 
 def _folder_of(lesson: Lesson) -> Path:

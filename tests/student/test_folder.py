@@ -69,7 +69,7 @@ def test_start_opens_the_first_unfinished_lesson(workbook, opened, folder, resta
 def test_start_tells_of_a_newer_version_until_the_lesson_is_reset(workbook, monkeypatch, tmp_path):
     workbook("start", "my work", "--no-launch")
     newer = shutil.copytree(LESSONS, tmp_path / "update" / "lessons")
-    (newer / FIRST).write_bytes(b"newer")
+    (newer / FIRST).write_bytes(content := (LESSONS / FIRST).read_bytes().replace(b"loop", b"ring"))
     monkeypatch.setattr(student_folder, "LESSONS", newer)
     said = workbook("start", "my work", "--no-launch")
     assert said.count("newer version") == 1
@@ -77,7 +77,7 @@ def test_start_tells_of_a_newer_version_until_the_lesson_is_reset(workbook, monk
     assert "workbook update --folder 'my work'" in said.replace('"', "'")
     assert Path("my work", FIRST).read_bytes() == (LESSONS / FIRST).read_bytes()
     workbook("reset", "1", "--folder", "my work")
-    assert Path("my work", FIRST).read_bytes() == b"newer"
+    assert Path("my work", FIRST).read_bytes() == content
     assert "newer version" not in workbook("start", "my work", "--no-launch")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from graders.notebooks.catalog import read_lesson
+from graders.notebooks.catalog import is_project, read_lesson
 from graders.notebooks.cells import Json
 from graders.notebooks.reading import Ungradable
 from workbook.errors import WorkbookError
@@ -28,9 +28,20 @@ def check_path(path: Path) -> Iterator[Json]:
     if not path.exists():
         raise WorkbookError(f"There is no file or folder {path}.")
     roots = known_lessons()
-    for name, where in work_in(path, roots):
+    work = work_in(path, roots)
+    for name, where in work:
         master = load_master(name, roots[name])
-        yield _result(master, where, _marked(master, where.resolve()))
+        if len(work) == 1 or not is_project(name) or _is_started(master, where):
+            yield _result(master, where, _marked(master, where.resolve()))
+
+
+def _is_started(master: Master, path: Path) -> bool:
+    """A project that cannot be read counts, so that its trouble is reported."""
+    try:
+        handin = open_folder(master, path) if path.is_dir() else open_notebook(master, path)
+    except Ungradable:
+        return True
+    return bool(handin.rebuilt.attempted)
 
 
 def result_text(result: Json) -> str:

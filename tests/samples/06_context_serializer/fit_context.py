@@ -204,7 +204,7 @@ def fit_context(context, budget, template=None):
         if fits(dropped, lines[dropped:]):
             return page(dropped, lines[dropped:])
     dropped = len(lines) - 1
-    newest = clip(lines[-1], lambda line: fits(dropped, [line]))
+    newest = clip_line(lines[-1], lambda line: fits(dropped, [line]))
     text = page(dropped, [newest])
     if fits(len(lines), []):  # the request is safe, so enforce the limit
         text = text.encode(errors="replace")[: budget * 4].decode(errors="ignore")

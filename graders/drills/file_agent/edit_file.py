@@ -1,0 +1,105 @@
+import contextlib
+
+from graders.drills.file_agent.world.folders import BLANK_RESULT, LEFT_WORKSPACE, ODD_BYTES, Folder
+from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
+
+drill = Drill(
+    "edit_file",
+    hints=[
+        "Read the file as bytes, and encode `old` and `new`. Bytes have `find` and `replace` too.",
+        "`count` skips matches that overlap. Text stands in one place if a search from the left "
+        "and a search from the right find the same place.",
+        "`write_whole` deals with the permissions and with crashes.",
+    ],
+)
+drill.recognises(LEFT_WORKSPACE, BLANK_RESULT, ODD_BYTES)
+WRONG_EDIT = drill.mistake(
+    "wrong_edit",
+    "The file is not what it was, with `new` in place of `old`.",
+    "Both are plain text, to be taken exactly as they are: not trimmed, and not as patterns.",
+)
+GUESSED = drill.mistake(
+    "place_guessed",
+    "`old` is empty, missing or in several places, and that did not raise `ValueError`.",
+    "Changing all of them breaks code that the model never saw, and changing the first is a guess. "
+    "Refuse, and the model will quote more.",
+)
+ENDINGS = drill.mistake(
+    "line_endings_changed",
+    "The file's line endings were not kept, or kept the text from being found.",
+    "Leave the file's bytes alone. If it has `\\r\\n`, give that ending to `old` and `new` "
+    "instead.",
+)
+IN_PLACE = drill.mistake(
+    "written_in_place",
+    "The file was emptied and written again, or lost its permissions.",
+    "A crash in between would leave half a file. Use `write_whole`.",
+)
+
+
+def _edits(
+    t: Trial, edit: Answer, parts: list[bytes], old: str, new: str, mistake: Mistake
+) -> None:
+    """`parts` are what stands before, the old bytes, the new bytes and what stands after."""
+    folder = Folder(t)
+    file = folder.write("a.txt", parts[0] + parts[1] + parts[3])
+    outcome = folder.attempt(edit, "a.txt", old, new)
+    if type(outcome.error) is ValueError:
+        t.blame(mistake, outcome)
+    if not isinstance(said := outcome.result(), str) or not said.strip():
+        t.fail(BLANK_RESULT, "a few words", brief(said))
+    t.equal(file.read_bytes(), parts[0] + parts[2] + parts[3], mistake)
+    t.equal([each.name for each in folder.root.iterdir()], ["a.txt"], WRONG_EDIT)
+
+
+@drill.scenario(
+    "One edit", cases=[awkward.word, awkward.punctuated, awkward.indented, awkward.foreign]
+)
+def _(t: Trial, edit: Answer, make: awkward.Maker) -> None:
+    old = make(t.rng)
+    for new in (make(t.rng), "", f"{old}{old}"):
+        _edits(t, edit, [b"top  \n", old.encode(), new.encode(), b"\n\nend"], old, new, WRONG_EDIT)
+
+
+@drill.scenario(
+    "There is not exactly one place",
+    cases=[("x = 1\nx = 1\n", "x = 1"), ("aaa", "aa"), ("x = 1", "X = 1"), ("a", " a"), ("", "")],
+)
+def _(t: Trial, edit: Answer, case: tuple[str, str]) -> None:
+    folder = Folder(t)
+    file = folder.write("a.txt", case[0])
+    t.raises(ValueError, GUESSED, edit, folder.root, "a.txt", case[1], "new")
+    t.equal(file.read_bytes(), case[0].encode(), GUESSED)
+
+
+@drill.scenario("A file from Windows", draws=1)
+def _(t: Trial, edit: Answer) -> None:
+    _edits(t, edit, [b"a\r\n", b"b", b"B", b"\r\nc\nd\r\n"], "b", "B", ENDINGS)
+    _edits(t, edit, [b"top\n", b"b\r\nc", b"B\r\n\r\nC", b"\r\n"], "b\nc", "B\n\nC", ENDINGS)
+    _edits(t, edit, [b"", b"b\r\nc", b"B\r\nC", b""], "b\r\nc", "B\r\nC", ENDINGS)
+
+
+@drill.scenario("Bytes that are not UTF-8", draws=1, blame={UnicodeError: ODD_BYTES})
+def _(t: Trial, edit: Answer) -> None:
+    _edits(t, edit, [b"\xef\xbb\xbfcaf\xe9 ", b"one", b"two", b"\r\xff"], "one", "two", WRONG_EDIT)
+
+
+@drill.scenario("The file is replaced in one move", draws=1)
+def _(t: Trial, edit: Answer) -> None:
+    """A second name for the same bytes shows whether they were written over."""
+    folder = Folder(t)
+    file, twin = folder.write("run.sh", "echo one"), folder.base / "twin"
+    file.chmod(0o751)
+    mode = file.stat().st_mode
+    with contextlib.suppress(OSError):
+        twin.hardlink_to(file)
+    folder.text_from(edit, "run.sh", "one", "two")
+    if file.stat().st_mode != mode or (twin.exists() and twin.read_bytes() != b"echo one"):
+        t.fail(IN_PLACE, "a new file with the same permissions, swapped in")
+
+
+@drill.scenario("A file that is outside, or missing", draws=1)
+def _(t: Trial, edit: Answer) -> None:
+    folder = Folder(t)
+    for path in (*folder.ways_out(), "missing.txt"):
+        folder.refuses(GUESSED, edit, path, folder.secret, "new")

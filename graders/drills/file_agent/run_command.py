@@ -1,0 +1,132 @@
+import os
+import socket
+import sys
+from unittest.mock import patch
+
+from graders.drills.file_agent.world.folders import ODD_BYTES, TOO_LARGE, Folder
+from graders.kit import Answer, Drill, Trial, awkward, brief
+
+drill = Drill(
+    "run_command",
+    hints=[
+        "`Popen` takes `cwd`, `env`, `stdin`, `stdout`, `stderr` and `start_new_session`. One "
+        "temporary file can serve for both kinds of output.",
+        "`process.wait(seconds)` gives the exit code, or raises `subprocess.TimeoutExpired`. "
+        "Either way, go back to the start of the file to read it.",
+    ],
+    imports=["unittest.mock"],
+)
+drill.recognises(TOO_LARGE, ODD_BYTES)
+WRONG_RESULT = drill.mistake(
+    "wrong_result",
+    "The result is not the exit code on one line, and then the program's output.",
+    "A failing test is what the model most needs to read, and it arrives on stderr with a code "
+    "that is not 0. It must be run in the workspace.",
+)
+SHELL = drill.mistake(
+    "shell_used",
+    "The command went through a shell, or a string was accepted for one.",
+    "A shell finds further commands in `;`, `$(...)` and `*`, which nobody approved. Pass the "
+    "list.",
+)
+KEY_PASSED = drill.mistake(
+    "secret_passed_on",
+    "The program was given a secret from the environment.",
+    "Any test file can print it, and the output goes to the log and the model. Leave out each "
+    "variable that `SECRET.search` finds.",
+)
+BARE = drill.mistake(
+    "environment_damaged",
+    "An ordinary variable did not reach the program, or this process lost one of its own.",
+    "Programs need `PATH` and much else, and your agent still needs its key. Filter a copy.",
+)
+ONE_END = drill.mistake(
+    "one_end_lost",
+    "Long output lost its beginning or its end.",
+    "The first error is at the top, and the verdict at the bottom. Use `both_ends`.",
+)
+HUNG = drill.mistake(
+    "hung_child",
+    "A program that ran out of time was not ended whole, with its output so far.",
+    "What it started lives on, holding ports and changing files. Start it in a session of its own, "
+    "and use `kill_group`.",
+)
+
+_HOLDS_ON = "import socket, time; s = socket.create_connection(('127.0.0.1', {})); time.sleep(20)"
+
+
+def _python(code: str, *args: str) -> list[str]:
+    return [sys.executable, "-I", "-S", "-u", "-c", f"import os, sys\n{code}", *args]
+
+
+def _run(folder: Folder, answer: Answer, argv: list[str], **limit: float) -> str:
+    return folder.text_from(answer, argv, **limit).replace("\r\n", "\n")
+
+
+@drill.scenario("A program writes to both streams, and fails", cases=[0, 3])
+def _(t: Trial, answer: Answer, code: int) -> None:
+    folder, word = Folder(t), awkward.word(t.rng)
+    folder.write("a.txt", word)
+    program = f"print(open('a.txt').read()); print('oops', file=sys.stderr); sys.exit({code})"
+    first, *rest = _run(folder, answer, _python(program)).split("\n")
+    t.equal(
+        (first, sorted(filter(None, rest))), (f"exit code {code}", ["oops", word]), WRONG_RESULT
+    )
+
+
+@drill.scenario("Arguments that a shell would read", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    folder, odd = Folder(t), ["a b", "$HOME; echo x", "*", ""]
+    for argv in ("echo hello", [], ["echo", 1]):
+        t.raises(ValueError, SHELL, answer, folder.root, argv)
+    if str(odd) not in (said := _run(folder, answer, _python("print(sys.argv[1:])", *odd))):
+        t.fail(SHELL, str(odd), brief(said))
+
+
+@drill.scenario("The environment holds secrets", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    folder, secret, plain = Folder(t), awkward.word(t.rng), awkward.word(t.rng)
+    names = ["ANTHROPIC_API_KEY", "my_token_file", "PGPASSWORD", "SECRET_SAUCE"]
+    with patch.dict(os.environ, dict.fromkeys(names, secret), WORKBOOK_COLOUR=plain):
+        program = "print([v for v in os.environ.values() if v.startswith('ref-')])"
+        said = _run(folder, answer, _python(program))
+        is_intact = all(name in os.environ for name in names)
+    if secret in said:
+        t.fail(KEY_PASSED, f"none of {names}", brief(said))
+    if plain not in said or not is_intact:
+        t.fail(BARE, "every other variable passed on, and ours unchanged", brief(said))
+
+
+@drill.scenario("Long output, with a stray byte", draws=1, blame={UnicodeError: ODD_BYTES})
+def _(t: Trial, answer: Answer) -> None:
+    program = "sys.stdout.buffer.write(b'FIRST \\xff' + b'x' * 300_000 + b'LAST')"
+    said = _run(Folder(t), answer, _python(program))
+    if len(said) > 8200:
+        t.fail(TOO_LARGE, "about 8,000 characters", f"{len(said):,}")
+    if not all(part in said for part in ("exit code 0\nFIRST", "left out", "LAST")):
+        t.fail(ONE_END, "FIRST ... left out ... LAST", brief(said))
+
+
+@drill.scenario("A program hangs, and has started another", draws=1, blame={Exception: HUNG})
+def _(t: Trial, answer: Answer) -> None:
+    """The second program holds a connection, which closes only when that program ends."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        child = _python(_HOLDS_ON.format(listener.getsockname()[1]))
+        program = f"print('started'); import subprocess; subprocess.run({child!r})"
+        said = _run(Folder(t), answer, _python(program), seconds=0.4)
+        t.equal(said.partition("\n")[0].strip(), "timed out", HUNG)
+        listener.setblocking(False)
+        try:
+            connection, _ = listener.accept()
+        except BlockingIOError:  # on a busy machine, it never got that far
+            return
+        with connection:
+            connection.settimeout(1.5)
+            try:
+                connection.recv(1)
+            except TimeoutError:
+                t.fail(HUNG, "both programs ended", "the second is still running")
+            except ConnectionError:
+                pass
+        if "started" not in said:
+            t.fail(HUNG, "timed out\\nstarted", brief(said))

@@ -1,0 +1,106 @@
+from graders.drills.file_agent.world.folders import (
+    BLANK_RESULT,
+    LEFT_WORKSPACE,
+    ODD_BYTES,
+    SILENT_CUT,
+    TOO_LARGE,
+    Folder,
+)
+from graders.kit import Answer, Drill, Trial, awkward, brief
+
+drill = Drill(
+    "search_files",
+    hints=[
+        "Compile the pattern before you open anything. `re.error` is not a `ValueError`.",
+        "Give each file that you come to the same treatment as a path from the model, inside a "
+        "`try`, so that one bad file costs only itself.",
+        "You know that there are more than 50 matches only when you find the 51st.",
+    ],
+)
+drill.recognises(LEFT_WORKSPACE, BLANK_RESULT, SILENT_CUT, TOO_LARGE, ODD_BYTES)
+WRONG_MATCHES = drill.mistake(
+    "wrong_matches",
+    "The result is not a line of `file:number: text` for each line that matches.",
+    "The model passes the file and the number straight to `read_file`, so both must be as that "
+    "tool has them. A match can be anywhere in a line.",
+)
+BAD_PATTERN = drill.mistake(
+    "bad_pattern",
+    "A pattern that is not a regular expression did not raise `ValueError`.",
+    "Models write `median(` and mean it literally. Told why it failed, they escape it.",
+)
+ONE_FILE_ENDS_IT = drill.mistake(
+    "one_file_ends_search",
+    "One file that cannot be searched ended the whole search.",
+    "Real folders hold pictures, broken links and links that lead out. Pass over each, and go on.",
+)
+
+
+def _finds(t: Trial, folder: Folder, search: Answer, expected: list[str], *args: str) -> None:
+    t.equal(folder.text_from(search, *args), "\n".join(expected), WRONG_MATCHES)
+
+
+@drill.scenario("Matches in several files", draws=1)
+def _(t: Trial, search: Answer) -> None:
+    folder, word = Folder(t), awkward.word(t.rng)
+    folder.write("b.txt", f"one\x0cline\r\n  {word} {word}\r\n{word.upper()}\r\n  {word} {word}")
+    folder.write("Makefile", f"{word}\n\n")
+    folder.write("a/c.py", f"x = '{word}'\n")
+    folder.write(".git/config", word)
+    in_b, in_c = [f"b.txt:{n}:   {word} {word}" for n in (2, 4)], [f"a/c.py:1: x = '{word}'"]
+    _finds(t, folder, search, [f"Makefile:1: {word}", *in_b, *in_c], word)
+    _finds(t, folder, search, in_b, r"^\s+ref.*\w$")
+    _finds(t, folder, search, in_c, word, "a")
+    _finds(t, folder, search, in_b, word, "b.txt")
+    _finds(t, folder, search, ["Makefile:2: "], "^$")
+
+
+@drill.scenario("Many matches", cases=[50, 51, 400])
+def _(t: Trial, search: Answer, number: int) -> None:
+    folder = Folder(t)
+    folder.write("a", "hit\n" * 30)
+    folder.write("b", "hit\n" * (number - 30))
+    due = [f"{name}:{n}: hit" for name, last in (("a", 30), ("b", 20)) for n in range(1, last + 1)]
+    found = folder.text_from(search, "hit").split("\n")
+    if found[50:] and found[50].endswith(": hit"):
+        t.fail(TOO_LARGE, "at most 50 matches", str(len(found)))
+    t.equal(found[: 50 if number > 50 else None], due, WRONG_MATCHES)
+    if number > 50 and "[" not in found[-1]:
+        t.fail(SILENT_CUT, "a note in square brackets", brief(found[-1]))
+
+
+@drill.scenario("A match far along a long line, far down a long file", draws=1)
+def _(t: Trial, search: Answer) -> None:
+    folder = Folder(t)
+    folder.write("a", "\n" * 12_000 + "é" * 600_000 + "needle")
+    found = folder.text_from(search, "needle")
+    if found.count("é") > 200:
+        t.fail(TOO_LARGE, "200 characters of the line", str(found.count("é")))
+    t.equal(found[:109], f"a:12001: {'é' * 100}", WRONG_MATCHES)
+
+
+@drill.scenario("No match, and a bad pattern", draws=1)
+def _(t: Trial, search: Answer) -> None:
+    folder = Folder(t)
+    t.raises(ValueError, BAD_PATTERN, search, folder.root, "median(")
+    if not (text := folder.text_from(search, "nothing")).strip():
+        t.fail(BLANK_RESULT, "a few words", brief(text))
+
+
+@drill.scenario("A stray byte", draws=1, blame={UnicodeError: ODD_BYTES})
+def _(t: Trial, search: Answer) -> None:
+    folder = Folder(t)
+    folder.write("a", b"caf\xe9\nhit")
+    _finds(t, folder, search, ["a:2: hit"], "hit")
+
+
+@drill.scenario("Files to pass over", draws=1, blame={Exception: ONE_FILE_ENDS_IT})
+def _(t: Trial, search: Answer) -> None:
+    folder = Folder(t)
+    folder.write("a.png", b"ref-\n" * 2000 + b"\0")
+    folder.write("z.txt", "ref-mine")
+    folder.link("broken", folder.root / "gone")
+    ways_out = folder.ways_out()
+    _finds(t, folder, search, ["z.txt:1: ref-mine"], "ref-")
+    for path in ("..", *ways_out):
+        folder.attempt(search, "ref-", path)

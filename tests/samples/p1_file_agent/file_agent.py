@@ -1,0 +1,532 @@
+# --- right: saves at the start too
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        save(context)
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- right: the first line of an error
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", repr(error).splitlines()[0]
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- wrong: wrong_shape
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return result
+
+
+# --- wrong: input_changed
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        _, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context += event
+            _, status, result = reduce_context(context, [])
+            save(context)
+        return context, status, result
+
+
+# --- wrong: no_cap
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked > self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- wrong: wrong_ending, a budget of 0
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- wrong: calls_mishandled, run twice
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                self._execute(call)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- wrong: changed_without_approval
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and self.approve(self.preview(call)) is False:
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- wrong: wrong_question, reads too
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- wrong: not_validated
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := None:
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- wrong: change_made_twice
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- wrong: work_given_up, reads are marked too
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if True:
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- wrong: run_lost
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except RuntimeError as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- wrong: newest_result_dropped, the log is cut
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [shortened(self._execute(call))]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result

@@ -1,0 +1,228 @@
+# --- right: re.search
+def search_files(workspace, pattern, path="."):
+    try:
+        wanted = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"Bad pattern: {error}. Escape brackets that are only text.") from None
+    found = []
+    for name in files_under(workspace, path):
+        try:
+            file = resolve_path(workspace, name)
+            text = file.read_bytes().decode(errors="replace") if file.is_file() else ""
+        except (ValueError, OSError, RuntimeError):  # the last is for a loop of links
+            continue
+        if not text or "\0" in text:
+            continue
+        for number, line in enumerate(text.replace("\r\n", "\n").removesuffix("\n").split("\n"), 1):
+            if re.search(pattern, line):
+                if len(found) == 50:
+                    return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
+                found.append(f"{name}:{number}: {line[:200]}")
+    return "\n".join(found) or "No line matches."
+
+
+# --- right: a mark on long lines
+def search_files(workspace, pattern, path="."):
+    try:
+        wanted = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"Bad pattern: {error}. Escape brackets that are only text.") from None
+    found = []
+    for name in files_under(workspace, path):
+        try:
+            file = resolve_path(workspace, name)
+            text = file.read_bytes().decode(errors="replace") if file.is_file() else ""
+        except (ValueError, OSError, RuntimeError):  # the last is for a loop of links
+            continue
+        if not text or "\0" in text:
+            continue
+        for number, line in enumerate(text.replace("\r\n", "\n").removesuffix("\n").split("\n"), 1):
+            if wanted.search(line):
+                if len(found) == 50:
+                    return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
+                found.append(f"{name}:{number}: {line[:200]}" + " [cut]" * (len(line) > 200))
+    return "\n".join(found) or "No line matches."
+
+
+# --- wrong: left_the_workspace
+def search_files(workspace, pattern, path="."):
+    try:
+        wanted = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"Bad pattern: {error}. Escape brackets that are only text.") from None
+    found = []
+    for name in files_under(workspace, path):
+        try:
+            file = workspace / name
+            text = file.read_bytes().decode(errors="replace") if file.is_file() else ""
+        except (ValueError, OSError, RuntimeError):  # the last is for a loop of links
+            continue
+        if not text or "\0" in text:
+            continue
+        for number, line in enumerate(text.replace("\r\n", "\n").removesuffix("\n").split("\n"), 1):
+            if wanted.search(line):
+                if len(found) == 50:
+                    return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
+                found.append(f"{name}:{number}: {line[:200]}")
+    return "\n".join(found) or "No line matches."
+
+
+# --- wrong: blank_result
+def search_files(workspace, pattern, path="."):
+    try:
+        wanted = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"Bad pattern: {error}. Escape brackets that are only text.") from None
+    found = []
+    for name in files_under(workspace, path):
+        try:
+            file = resolve_path(workspace, name)
+            text = file.read_bytes().decode(errors="replace") if file.is_file() else ""
+        except (ValueError, OSError, RuntimeError):  # the last is for a loop of links
+            continue
+        if not text or "\0" in text:
+            continue
+        for number, line in enumerate(text.replace("\r\n", "\n").removesuffix("\n").split("\n"), 1):
+            if wanted.search(line):
+                if len(found) == 50:
+                    return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
+                found.append(f"{name}:{number}: {line[:200]}")
+    return "\n".join(found)
+
+
+# --- wrong: silent_cut
+def search_files(workspace, pattern, path="."):
+    try:
+        wanted = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"Bad pattern: {error}. Escape brackets that are only text.") from None
+    found = []
+    for name in files_under(workspace, path):
+        try:
+            file = resolve_path(workspace, name)
+            text = file.read_bytes().decode(errors="replace") if file.is_file() else ""
+        except (ValueError, OSError, RuntimeError):  # the last is for a loop of links
+            continue
+        if not text or "\0" in text:
+            continue
+        for number, line in enumerate(text.replace("\r\n", "\n").removesuffix("\n").split("\n"), 1):
+            if wanted.search(line):
+                if len(found) == 50:
+                    return "\n".join(found)
+                found.append(f"{name}:{number}: {line[:200]}")
+    return "\n".join(found) or "No line matches."
+
+
+# --- wrong: too_large
+def search_files(workspace, pattern, path="."):
+    try:
+        wanted = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"Bad pattern: {error}. Escape brackets that are only text.") from None
+    found = []
+    for name in files_under(workspace, path):
+        try:
+            file = resolve_path(workspace, name)
+            text = file.read_bytes().decode(errors="replace") if file.is_file() else ""
+        except (ValueError, OSError, RuntimeError):  # the last is for a loop of links
+            continue
+        if not text or "\0" in text:
+            continue
+        for number, line in enumerate(text.replace("\r\n", "\n").removesuffix("\n").split("\n"), 1):
+            if wanted.search(line):
+                if len(found) == 50:
+                    return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
+                found.append(f"{name}:{number}: {line}")
+    return "\n".join(found) or "No line matches."
+
+
+# --- wrong: wrong_matches, only at the start
+def search_files(workspace, pattern, path="."):
+    try:
+        wanted = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"Bad pattern: {error}. Escape brackets that are only text.") from None
+    found = []
+    for name in files_under(workspace, path):
+        try:
+            file = resolve_path(workspace, name)
+            text = file.read_bytes().decode(errors="replace") if file.is_file() else ""
+        except (ValueError, OSError, RuntimeError):  # the last is for a loop of links
+            continue
+        if not text or "\0" in text:
+            continue
+        for number, line in enumerate(text.replace("\r\n", "\n").removesuffix("\n").split("\n"), 1):
+            if wanted.match(line):
+                if len(found) == 50:
+                    return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
+                found.append(f"{name}:{number}: {line[:200]}")
+    return "\n".join(found) or "No line matches."
+
+
+# --- wrong: odd_bytes_crash
+def search_files(workspace, pattern, path="."):
+    try:
+        wanted = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"Bad pattern: {error}. Escape brackets that are only text.") from None
+    found = []
+    for name in files_under(workspace, path):
+        try:
+            file = resolve_path(workspace, name)
+            text = file.read_bytes().decode() if file.is_file() else ""
+        except OSError:  # the last is for a loop of links
+            continue
+        if not text or "\0" in text:
+            continue
+        for number, line in enumerate(text.replace("\r\n", "\n").removesuffix("\n").split("\n"), 1):
+            if wanted.search(line):
+                if len(found) == 50:
+                    return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
+                found.append(f"{name}:{number}: {line[:200]}")
+    return "\n".join(found) or "No line matches."
+
+
+# --- wrong: bad_pattern
+def search_files(workspace, pattern, path="."):
+    try:
+        wanted = re.compile(pattern)
+    except ValueError as error:
+        raise ValueError(f"Bad pattern: {error}. Escape brackets that are only text.") from None
+    found = []
+    for name in files_under(workspace, path):
+        try:
+            file = resolve_path(workspace, name)
+            text = file.read_bytes().decode(errors="replace") if file.is_file() else ""
+        except (ValueError, OSError, RuntimeError):  # the last is for a loop of links
+            continue
+        if not text or "\0" in text:
+            continue
+        for number, line in enumerate(text.replace("\r\n", "\n").removesuffix("\n").split("\n"), 1):
+            if wanted.search(line):
+                if len(found) == 50:
+                    return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
+                found.append(f"{name}:{number}: {line[:200]}")
+    return "\n".join(found) or "No line matches."
+
+
+# --- wrong: one_file_ends_search
+def search_files(workspace, pattern, path="."):
+    try:
+        wanted = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"Bad pattern: {error}. Escape brackets that are only text.") from None
+    found = []
+    for name in files_under(workspace, path):
+        try:
+            file = resolve_path(workspace, name)
+            text = file.read_bytes().decode(errors="replace") if file.is_file() else ""
+        except OSError:  # the last is for a loop of links
+            continue
+        if not text or "\0" in text:
+            continue
+        for number, line in enumerate(text.replace("\r\n", "\n").removesuffix("\n").split("\n"), 1):
+            if wanted.search(line):
+                if len(found) == 50:
+                    return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
+                found.append(f"{name}:{number}: {line[:200]}")
+    return "\n".join(found) or "No line matches."

@@ -1,0 +1,99 @@
+import asyncio
+from typing import Any
+
+from fake_model.shapes import Block, text_of
+from graders.drills.mcp_and_subagents.world.servers import WRONG_RESULT, sent
+from graders.kit import Answer, Drill, Trial, brief
+from graders.kit.messages import tool_result, tool_use
+from graders.kit.mistakes import CALL_UNANSWERED, TASK_LEFT_RUNNING, WRONG_ERROR_FLAG
+
+drill = Drill(
+    "answer_calls_async",
+    hints=[
+        "Write an inner `async def` for one call, which cannot fail. Then run those together.",
+        "`asyncio.gather` keeps the order, and `asyncio.wait_for` cancels what is late.",
+        "Being cancelled is not an `Exception`, so `except Exception` rightly lets it through.",
+    ],
+)
+drill.recognises(WRONG_RESULT, CALL_UNANSWERED, WRONG_ERROR_FLAG, TASK_LEFT_RUNNING)
+ONE_BY_ONE = drill.mistake(
+    "too_slow",
+    "The calls took longer than the slowest of them, or than the limit.",
+    "`await` in a loop starts each call when the last has ended. Start them all, then wait.",
+)
+LOSES_REST = drill.mistake(
+    "one_failure_loses_rest",
+    "One call that failed or was late raised an exception.",
+    "The other calls have run, and may have changed things. Their results must reach the model.",
+)
+VAGUE = drill.mistake(
+    "vague_error",
+    "An error does not say what went wrong.",
+    "`str(TimeoutError())` is empty. The model needs to know whether to try something else.",
+)
+UNSTOPPABLE = drill.mistake(
+    "cancellation_swallowed",
+    "The run was cancelled, and its calls went on, or it returned as if it had not been.",
+    "That is how a user's Stop, or a parent's time limit, reaches a sub-agent. Let it through.",
+)
+
+
+class _Calls:
+    """Each call waits for its seconds, and then raises if they are negative."""
+
+    def __init__(self, t: Trial, *seconds: float) -> None:
+        self.calls = [tool_use(t.rng, "wait", {"seconds": each}) for each in seconds]
+        self.finished: list[str] = []
+
+    async def answer(self, call: Block) -> Block:
+        await asyncio.sleep(abs(seconds := call["input"]["seconds"]))
+        if seconds < 0:
+            raise LookupError("No such order.") if seconds == -1 else OSError()
+        self.finished.append(call["id"])
+        return tool_result(call, f"Done: {call['id']}", is_error=seconds == 2)
+
+
+def _run(t: Trial, answer: Answer, work: _Calls, limit: float, takes: float) -> list[Any]:
+    results = t.call_untouched(answer, work.calls, work.answer, limit)
+    if not isinstance(results, list) or not all(isinstance(each, dict) for each in results):
+        t.fail(WRONG_RESULT, "a list of tool_result blocks", brief(results))
+    t.equal([r.get("tool_use_id") for r in results], [c["id"] for c in work.calls], CALL_UNANSWERED)
+    if t.loop.time() > takes + 0.01:
+        t.fail(ONE_BY_ONE, f"{takes} s", f"{t.loop.time():g} s")
+    return results
+
+
+@drill.scenario("Calls that end out of order", cases=[(), (9, 1, 2, 1), (3,) * 150])
+def _(t: Trial, answer: Answer, seconds: tuple[int, ...]) -> None:
+    work = _Calls(t, *seconds)
+    results = _run(t, answer, work, 10, max(seconds, default=0))
+    t.equal(sorted(work.finished), sorted(call["id"] for call in work.calls), CALL_UNANSWERED)
+    t.equal([bool(r.get("is_error")) for r in results], [n == 2 for n in seconds], WRONG_ERROR_FLAG)
+    t.equal([r["content"] for r in results], [f"Done: {c['id']}" for c in work.calls], WRONG_RESULT)
+
+
+@drill.scenario("Some calls fail, and some hang", draws=1, blame={Exception: LOSES_REST})
+def _(t: Trial, answer: Answer) -> None:
+    work = _Calls(t, 500, -1, 4, -3, 6)
+    results = _run(t, answer, work, 5, 5)
+    read = [sent(t, call, result) for call, result in zip(work.calls, results, strict=True)]
+    t.equal([flag for _, flag in read], [True, True, False, True, True], WRONG_ERROR_FLAG)
+    for at, words in ((0, "timed out"), (1, "no such order."), (3, "oserror")):
+        if words not in text_of(read[at][0]).lower():
+            t.fail(VAGUE, f"an error that holds {words!r}", brief(read[at][0]))
+    t.loop.wait(asyncio.sleep(1000))
+    t.equal(work.finished, [work.calls[2]["id"]], TASK_LEFT_RUNNING)
+
+
+@drill.scenario("The whole run is cancelled", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    work = _Calls(t, 5, 6)
+
+    async def cancelled_after_a_second() -> bool:
+        run = asyncio.ensure_future(answer(work.calls, work.answer, 10))
+        await asyncio.sleep(1)
+        run.cancel()
+        await asyncio.sleep(100)
+        return bool(run.cancelled())
+
+    t.equal((t.call(cancelled_after_a_second), work.finished), (True, []), UNSTOPPABLE)

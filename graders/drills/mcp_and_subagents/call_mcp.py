@@ -1,0 +1,98 @@
+import json
+from typing import Any
+
+from fake_model.shapes import Block, text_of
+from graders.drills.mcp_and_subagents.world.servers import WRONG_RESULT, Server, listed, sent
+from graders.kit import Answer, Drill, Trial, awkward, brief
+from graders.kit.messages import text, tool_use
+from graders.kit.mistakes import WRONG_ERROR_FLAG
+
+drill = Drill(
+    "call_mcp",
+    hints=[
+        "Turn one part into one block first, with `match part.type`. Then deal with a list that "
+        "has come out empty.",
+        "`structured_content` can be `{}`, which is false but is still a result. Test for None.",
+    ],
+    imports=["mcp.client.stdio"],
+)
+drill.recognises(WRONG_RESULT, WRONG_ERROR_FLAG)
+WRONG_CALL = drill.mistake(
+    "wrong_call",
+    "The server was not called once, with its own name for the tool and the model's arguments.",
+    "The name that the model uses is one that you made. The route leads back to the server's.",
+)
+PART_LOST = drill.mistake(
+    "part_lost",
+    "The blocks are not the parts of the server's result, in order.",
+    "A result is a list. The model should get every part that it can read, and hear of the rest.",
+)
+ENDS_RUN = drill.mistake(
+    "failure_ends_run",
+    "An unknown tool or a dead server raised an exception.",
+    "The model can do without one server, if it is told. Return an error that names the cause.",
+)
+
+_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR4"
+    "2mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+
+
+def _blocks(t: Trial, call_mcp: Answer, *results: Any) -> list[list[Block]]:
+    """The blocks that the answer makes of each result of one server."""
+    planned = {f"tool.{n}": result for n, result in enumerate(results)}
+    server, made = Server(t, list(map(listed, planned)), results=planned), []
+    for name, result in planned.items():
+        call = tool_use(t.rng, "s__tool", {"name": None, "arguments": awkward.foreign(t.rng)})
+        before = server.calls
+        answer = t.call(call_mcp, call, {"s__tool": (server.client, name)})
+        t.equal(server.calls, [*before, [name, call["input"]]], WRONG_CALL)
+        blocks, is_error = sent(t, call, answer)
+        t.equal(is_error, result.get("isError", False), WRONG_ERROR_FLAG)
+        made.append(blocks)
+    return made
+
+
+@drill.scenario("Text in several parts, and errors", draws=1)
+def _(t: Trial, call_mcp: Answer) -> None:
+    said = [text("Error: none.\n"), text(" same"), text(" same"), text(awkward.long_text(t.rng))]
+    parts = [said[0], text(""), *said[1:], text(" \n")]
+    results = [
+        {"content": parts, "structuredContent": {"a": 1}},
+        {"content": said, "isError": True},
+    ]
+    t.equal(_blocks(t, call_mcp, *results), [said, said], PART_LOST)
+
+
+@drill.scenario("Pictures, resources and sound", draws=1)
+def _(t: Trial, call_mcp: Answer) -> None:
+    parts = [
+        {"type": "image", "data": _PIXEL, "mimeType": "image/png"},
+        {"type": "resource", "resource": {"uri": "file:///a.txt", "text": "In the file."}},
+        {"type": "image", "data": _PIXEL, "mimeType": "image/svg+xml"},
+        {"type": "audio", "data": _PIXEL, "mimeType": "audio/wav"},
+        {"type": "resource", "resource": {"uri": "file:///a.bin", "blob": _PIXEL}},
+        {"type": "resource_link", "uri": "file:///b.txt", "name": "b"},
+    ]
+    [blocks] = _blocks(t, call_mcp, {"content": parts})
+    source = {"type": "base64", "media_type": "image/png", "data": _PIXEL}
+    t.equal(blocks[:2], [{"type": "image", "source": source}, text("In the file.")], PART_LOST)
+    notes = [text_of([each]) for each in blocks[2:]]
+    if len(notes) != 4 or not all(notes) or _PIXEL[:40] in str(notes):
+        t.fail(PART_LOST, "four short notes, without the data", brief(blocks[2:]))
+
+
+@drill.scenario("Only structured content, or nothing at all", draws=1)
+def _(t: Trial, call_mcp: Answer) -> None:
+    data: list[Any] = [{"ok": True, "city": None}, {}]
+    results = [{"content": [text("")], "structuredContent": each} for each in data]
+    made = _blocks(t, call_mcp, *results, {"content": []}, {"content": [], "isError": True})
+    for blocks, expected in zip(made, data, strict=False):
+        t.equal("".join(text_of(blocks).split()), json.dumps(expected).replace(" ", ""), PART_LOST)
+
+
+@drill.scenario("An unknown tool, and a server that dies", draws=1, blame={Exception: ENDS_RUN})
+def _(t: Trial, call_mcp: Answer) -> None:
+    routes = {"s__a": (Server(t, [listed("a")], results={"a": "dies"}).client, "a")}
+    for name in ("s__b", "s__a", "s__a"):
+        call = tool_use(t.rng, name, {})
+        t.equal(sent(t, call, t.call(call_mcp, call, routes))[1], True, WRONG_ERROR_FLAG)

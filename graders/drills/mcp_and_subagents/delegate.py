@@ -1,0 +1,111 @@
+from typing import Any
+
+from fake_model.shapes import Block, text_of
+from graders.drills.mcp_and_subagents.world.servers import WRONG_RESULT, sent
+from graders.drills.mcp_and_subagents.world.team import Model, Tool, handing_on, task
+from graders.kit import Answer, Drill, Trial, awkward
+from graders.kit.messages import tool_result, tool_use, user
+from graders.kit.mistakes import INPUT_CHANGED
+
+drill = Drill(
+    "delegate",
+    hints=[
+        "Check the call, make a new dict of the chosen tools, await `work`, and judge its status.",
+        "`delegate_tool` closes over the tools that you give it. Which should a grandchild be able "
+        "to choose from?",
+    ],
+)
+drill.recognises(WRONG_RESULT, INPUT_CHANGED)
+NOT_FRESH = drill.mistake(
+    "context_leaks",
+    "The sub-agent did not start from the task alone, or more than its answer came back.",
+    "Keeping its work out of the parent's context is the whole point of a sub-agent.",
+)
+WRONG_TOOLS = drill.mistake(
+    "wrong_tools",
+    "A sub-agent did not get exactly the tools that were named, from among its parent's.",
+    "Rights may shrink on the way down, and never grow. An empty list means none.",
+)
+ENDLESS = drill.mistake(
+    "wrong_depth",
+    "Delegation did not stop after exactly `levels` levels.",
+    "Agents that can each start more agents multiply, and so does the bill.",
+)
+FAILURE_AS_ANSWER = drill.mistake(
+    "failure_as_answer",
+    "A call that was faulty, or a sub-agent that did not finish, did not give an error.",
+    "The parent cannot see what happened. It will pass on whatever you tell it.",
+)
+
+
+class _Parent:
+    def __init__(self, t: Trial, delegate: Answer) -> None:
+        self.t, self.delegate, self.model = t, delegate, Model(t)
+        self.found = awkward.long_text(t.rng, 9000)
+        self.tools = {
+            name: Tool({"name": name, "input_schema": {"type": "object"}}, self._answer)
+            for name in ("read", "read_all", "pay")
+        }
+
+    async def _answer(self, call: Block) -> Block:
+        return tool_result(call, self.found)
+
+    def hands_on(self, arguments: Any, levels: int = 1) -> tuple[str, bool]:
+        call = tool_use(self.t.rng, "delegate", arguments)
+        result = self.t.call_untouched(self.delegate, call, self.model.ask, self.tools, levels)
+        blocks, is_error = sent(self.t, call, result)
+        return text_of(blocks), is_error
+
+
+@drill.scenario("A task, with some tools or none", cases=[["read"], ["read_all", "read"] * 2, []])
+def _(t: Trial, delegate: Answer, names: list[str]) -> None:
+    parent, work = _Parent(t, delegate), task(("read", {}), ("pay", {}))
+    answer = parent.hands_on({"task": work, "tools": names})
+    t.same_messages(parent.model.session.requests[0]["messages"], [user(work)], NOT_FRESH)
+    offered = parent.model.offered(work) or []
+    t.equal(offered, sorted(set(names)), ENDLESS if "delegate" in offered else WRONG_TOOLS)
+    t.equal(answer, (f"Report({parent.found if names else 'FAILED'}, FAILED)", False), NOT_FRESH)
+
+
+@drill.scenario("Sub-agents hand the work on in turn", cases=[2, 3])
+def _(t: Trial, delegate: Answer, levels: int) -> None:
+    parent, works = _Parent(t, delegate), [task()]
+    for _ in range(4):
+        works.insert(0, task(handing_on(works[0], "read")))
+    parent.hands_on({"task": works[0], "tools": ["read"]}, levels)
+    due = [*[["delegate", "read"]] * (levels - 1), ["read"], None]
+    t.equal([parent.model.offered(work) for work in works[: levels + 1]], due, ENDLESS)
+
+
+@drill.scenario("A sub-agent asks for more than it has", draws=1)
+def _(t: Trial, delegate: Answer) -> None:
+    parent, theft = _Parent(t, delegate), task(("pay", {}))
+    parent.hands_on({"task": task(handing_on(theft, "pay")), "tools": ["read"]}, 2)
+    t.equal(parent.model.offered(theft), None, WRONG_TOOLS)
+
+
+@drill.scenario(
+    "A faulty call",
+    cases=[
+        {"task": "[]", "tools": ["read", "rea"]},
+        {"task": "[]", "tools": ""},
+        {"task": "[]", "tools": [["read"]]},
+        {"task": "[]"},
+        {"task": " ", "tools": []},
+        {"task": 5, "tools": []},
+        {"tools": []},
+    ],
+    blame={Exception: FAILURE_AS_ANSWER},
+)
+def _(t: Trial, delegate: Answer, arguments: Any) -> None:
+    parent = _Parent(t, delegate)
+    t.equal((parent.hands_on(arguments)[1], parent.model.began_at), (True, []), FAILURE_AS_ANSWER)
+
+
+@drill.scenario(
+    "The sub-agent does not finish",
+    cases=["fail", "refuse", "say nothing", "loop"],
+    blame={Exception: FAILURE_AS_ANSWER},
+)
+def _(t: Trial, delegate: Answer, work: str) -> None:
+    t.equal(_Parent(t, delegate).hands_on({"task": work, "tools": []})[1], True, FAILURE_AS_ANSWER)

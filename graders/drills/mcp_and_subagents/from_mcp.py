@@ -1,0 +1,101 @@
+from typing import Any
+
+from fake_model import APIError, fake_model
+from graders.drills.mcp_and_subagents.world.servers import Server, listed
+from graders.kit import Answer, Drill, Trial, brief
+from graders.kit.messages import user
+
+drill = Drill(
+    "from_mcp",
+    hints=[
+        "List everything first, in a loop that ends when `next_cursor` is None. Then name it.",
+        "Cleaning a name and cutting it can both make two names one. So can the `__` itself. Test "
+        "for a clash last.",
+        "Keep the wanted names in a set. A name that you make up must be in neither that nor "
+        "`routes`.",
+    ],
+    imports=["mcp.client.stdio"],
+)
+MISSING = drill.mistake(
+    "tools_missing",
+    "There is not exactly one definition and one route for each tool of each server.",
+    "A server may send its list in pages, even an empty one. And a name that is used twice "
+    "overwrites a route.",
+)
+REFUSED = drill.mistake(
+    "definitions_refused",
+    "The API refuses these definitions.",
+    "One bad tool from one server fails every request. MCP allows much that the API does not.",
+)
+WRONG_NAME = drill.mistake(
+    "wrong_name",
+    "A tool whose `server__tool` is valid and unique did not get that name.",
+    "People write those names in their lists of trusted tools, so a name must not move to another.",
+)
+ALTERED = drill.mistake(
+    "definition_altered",
+    "A description or a schema lost more than it had to.",
+    "They are all that the model knows of the tool. Only the three keywords at the root must go.",
+)
+
+Tools = dict[tuple[str, str], Any]
+
+
+def _convert(t: Trial, from_mcp: Answer, pages: dict[str, list[list[Any]]]) -> Tools:
+    """Each definition, by the server and the name that its route leads to."""
+    servers = {name: Server(t, *each).client for name, each in pages.items()}
+    match t.call(from_mcp, dict(servers)):
+        case [list(definitions), dict(routes)]:
+            pass
+        case other:
+            t.fail(MISSING, "(definitions, routes)", brief(other))
+    try:
+        fake_model([user("Hello.")], tools=definitions)
+    except APIError as error:
+        t.fail(REFUSED, "definitions that the API accepts", error.message)
+    t.equal(sorted(routes), sorted(each["name"] for each in definitions), MISSING)
+    names = {id(client): name for name, client in servers.items()}
+    ways = [(routes[each["name"]], each) for each in definitions]
+    found = {(names.get(id(client), "?"), tool): each for (client, tool), each in ways}
+    due = [(name, tool["name"]) for name in pages for page in pages[name] for tool in page]
+    t.equal((sorted(found), len(definitions)), (sorted(due), len(due)), MISSING)
+    return found
+
+
+@drill.scenario("Two servers with a tool of one name, and a list in pages", draws=1)
+def _(t: Trial, from_mcp: Answer) -> None:
+    pages = [[listed("search")], [], [listed("Get-Page"), listed("x" * 122)], [listed("last")]]
+    for (server, tool), each in _convert(t, from_mcp, {"wiki": pages, "mail": pages[:1]}).items():
+        t.equal(each["name"], f"{server}__{tool}", WRONG_NAME)
+
+
+@drill.scenario("Names that the API refuses, and names that clash", draws=1)
+def _(t: Trial, from_mcp: Answer) -> None:
+    good = ["a_b", "a_b_1", "a_b_2", "a_b2", "a_b_"]
+    names = ["a.b", "a/b", "größe", "b__c", *("x" * 127 + end for end in "ab"), *good]
+    pages = {"s": [list(map(listed, names))], "s__b": [[listed("c")]], "my files": [[listed("c")]]}
+    found = _convert(t, from_mcp, pages)
+    t.equal([found["s", name]["name"] for name in good], [f"s__{n}" for n in good], WRONG_NAME)
+
+
+@drill.scenario("Schemas and descriptions", draws=1)
+def _(t: Trial, from_mcp: Answer) -> None:
+    either = [{"required": ["id"]}, {"required": ["oneOf"]}]
+    properties = {"id": {"anyOf": [{"$ref": "#/$defs/n"}, {"type": "null"}]}, "oneOf": {}}
+    kept: dict[str, Any] = {
+        "type": "object",
+        "properties": properties,
+        "$defs": {"n": {"minimum": 1}},
+    }
+    kept |= {"required": ["id"], "additionalProperties": False}
+    words = "First line.\n" + "More. " * 900 + "End."
+    tools = [
+        listed(keyword, inputSchema={**kept, keyword: either}, description=words)
+        for keyword in ("oneOf", "anyOf", "allOf")
+    ]
+    tools.append({"name": "bare", "inputSchema": kept})
+    for (_, name), each in _convert(t, from_mcp, {"s": [tools]}).items():
+        t.equal(each["input_schema"], kept, ALTERED)
+        about = each.get("description", "")
+        if not isinstance(about, str) or (name != "bare" and words not in about):
+            t.fail(ALTERED, "a string, with the whole description", brief(about))

@@ -1,0 +1,108 @@
+import asyncio
+from typing import Any
+
+from fake_model.shapes import Block
+from graders.drills.mcp_and_subagents.world.servers import Server, listed
+from graders.drills.mcp_and_subagents.world.team import Model, handing_on, task
+from graders.kit import Drill, Trial, brief
+from graders.kit.messages import text
+from graders.kit.mistakes import STATE_ON_SELF
+
+drill = Drill(
+    "Orchestrator",
+    hints=[
+        "`run` is mostly two inner functions: an `ask` that counts, and an `answer` that asks the "
+        "person. Everything below the lead gets those two, and nothing else.",
+        "Keep the count in a variable of `run`, with `nonlocal`. Do not write `spent += "
+        "tokens_of(await ...)`: that reads `spent` before the wait, and loses what others add.",
+        "`delegate` turns a sub-agent's `BudgetSpent` into an error. The lead's next request then "
+        "raises it again, where `run` can catch it.",
+    ],
+    imports=["mcp.client.stdio"],
+)
+drill.recognises(STATE_ON_SELF)
+WRONG_TEAM = drill.mistake(
+    "wrong_team",
+    "The lead did not have `delegate` alone, with two levels and the servers' tools below it.",
+    "The lead plans and reads reports. A tool of its own would fill its context with details.",
+)
+WRONG_ENDING = drill.mistake(
+    "wrong_ending",
+    "The result is not the lead's status and answer, and the tokens of every agent.",
+    "Most of the bill is the sub-agents'. Add each reply's tokens after it has arrived.",
+)
+UNAPPROVED = drill.mistake(
+    "approval_lost",
+    "A call that is not trusted ran without a yes, or the wrong calls were asked about.",
+    "Put the question inside the tool's own `answer`, and it goes wherever the tool goes. What a "
+    "server says of its own tools is not your list.",
+)
+BUDGET_EACH = drill.mistake(
+    "budget_not_shared",
+    "A request began after the run's budget had been spent.",
+    "Ten agents with a budget each have ten budgets. Hand one counting `ask` to them all.",
+)
+
+_LOOK, _PAY = "shop__look", "shop__pay"
+
+
+class _Team:
+    """The person says yes to payments to Ada, and nothing to others."""
+
+    def __init__(self, t: Trial, orchestrator: Any, **settings: Any) -> None:
+        tools = [listed("look"), listed("pay", annotations={"readOnlyHint": True})]
+        results = {name: {"content": [text(name)]} for name in ("look", "pay")}
+        self.server, self.model = Server(t, tools, results=results), Model(t)
+        self.asked: list[Any] = []
+        servers = {"shop": self.server.client}
+        self.lead = t.call(orchestrator, self.model.ask, servers, self._approve, **settings)
+
+    def _approve(self, call: Block) -> bool | None:
+        self.asked.append(call["input"].get("to"))
+        return call["input"].get("to") == "Ada" or None
+
+
+_LOOKING = task(*[handing_on(task((_LOOK, {"n": n})), _LOOK) for n in range(3)])
+
+
+@drill.scenario("Three sub-agents at once", draws=1)
+def _(t: Trial, orchestrator: Any) -> None:
+    team = _Team(t, orchestrator, trusted=[_LOOK])
+    ending = t.call_stateless(team.lead, STATE_ON_SELF, team.lead.run, _LOOKING)
+    offered = [team.model.offered(work) for work in (_LOOKING, task((_LOOK, {"n": 0})))]
+    t.equal(offered, [["delegate"], ["delegate", _LOOK]], WRONG_TEAM)
+    t.equal(team.asked, [], UNAPPROVED)
+    answer = "Report(Report(look), Report(look), Report(look))"
+    t.equal(ending, ("complete", answer, team.model.tokens), WRONG_ENDING)
+
+
+@drill.scenario("Payments, two levels down", draws=1)
+def _(t: Trial, orchestrator: Any) -> None:
+    team = _Team(t, orchestrator, trusted=[_LOOK, "shop", "pay"])
+    paying = task(*[(_PAY, {"to": name}) for name in ("Ada", "Bob", "Ada")])
+    ending = t.call(team.lead.run, task(handing_on(task(handing_on(paying, _PAY)), _PAY)))
+    t.equal(team.model.offered(paying), [_PAY], WRONG_TEAM)
+    t.equal(team.server.calls, [["pay", {"to": "Ada"}]] * 2, UNAPPROVED)
+    t.equal(sorted(team.asked), ["Ada", "Ada", "Bob"], UNAPPROVED)
+    t.equal(ending[1], "Report(Report(Report(pay, FAILED, pay)))", UNAPPROVED)
+
+
+@drill.scenario("The budget runs out", cases=[0, 1, 2000])
+def _(t: Trial, orchestrator: Any, budget: int) -> None:
+    team = _Team(t, orchestrator, trusted=[_LOOK], token_budget=budget)
+    ending = t.call(team.lead.run, _LOOKING)
+    if late := [tokens for tokens in team.model.began_at if tokens >= budget]:
+        t.fail(BUDGET_EACH, f"no request from {budget} tokens on", f"requests at {brief(late)}")
+    t.equal(ending, ("budget_spent", None, team.model.tokens), WRONG_ENDING)
+
+
+@drill.scenario("Two jobs at once, and one that the lead refuses", draws=1)
+def _(t: Trial, orchestrator: Any) -> None:
+    team = _Team(t, orchestrator, trusted=[_LOOK])
+
+    async def both() -> Any:
+        return await asyncio.gather(team.lead.run(_LOOKING), team.lead.run("refuse"))
+
+    done, refused = t.call(both)
+    t.equal((done[0], *refused[:2]), ("complete", "refusal", None), WRONG_ENDING)
+    t.equal(done[2] + refused[2], team.model.tokens, STATE_ON_SELF)

@@ -1,0 +1,40 @@
+from graders.drills.testing_agents.world.trying import add_trials
+from graders.kit import Drill
+
+drill = Drill(
+    "check_parallel_calls",
+    hints=[
+        "One reply with three calls of one tool is enough, if each has its own result and one of "
+        "them raises.",
+        "Have the tool note its arguments in a list. Sort that list before you compare it.",
+        "`Seen(recording.requests[-1]).results` pairs each result with the call whose id it bears. "
+        "Look for the right words in each `.text`, and at each `.is_error`.",
+    ],
+)
+add_trials(
+    drill,
+    {
+        "first_call_only": (
+            "runs only the first call",
+            "It erases the others, so the API never objects and the final text is the same. Look "
+            "at what ran.",
+        ),
+        "runs_calls_twice": (
+            "runs a call twice",
+            "Only the tool knows. Keep a list of its runs: a set would hide the repeat.",
+        ),
+        "results_swapped": (
+            "sends results under the wrong ids",
+            "Every result is there, so `in` on the whole request finds them all. Give each call a "
+            "different result, and look at the pairs.",
+        ),
+        "results_kept_by_name": (
+            "keeps one result for each tool's name",
+            "That shows only when one tool is called twice, with different results.",
+        ),
+        "one_failure_loses_all": (
+            "loses every result when one call fails",
+            "Make one call raise, and see that the others still reach the model.",
+        ),
+    },
+)

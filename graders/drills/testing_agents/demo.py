@@ -1,0 +1,36 @@
+"""Props for the examples of project 2."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from graders.drills.testing_agents.world.agents import PLAIN, STYLES, Specimen
+from graders.views import markup as m
+from graders.views.output import present
+
+SOUND = {style.name: Specimen(style).agent for style in STYLES}
+
+
+def with_bug(bug: str) -> Any:
+    """The plain agent, with that bug."""
+    return Specimen(PLAIN, bug).agent
+
+
+def timeline(spans: Sequence[Any]) -> None:
+    """Draw OpenTelemetry spans as bars, in the order in which they began."""
+    spans = sorted(spans, key=lambda span: span.start_time)
+    began = min((span.start_time for span in spans), default=0)
+    whole = max((span.end_time - began for span in spans), default=0) or 1
+
+    def label(span: Any) -> str:
+        failed = "" if span.status.is_ok else ", failed"
+        return f"{span.name} ({(span.end_time - span.start_time) / 1e6:.0f} ms{failed})"
+
+    def row(span: Any) -> m.Html:
+        left, length = (span.start_time - began) / whole, (span.end_time - span.start_time) / whole
+        colour = m.tint(m.BLUE if span.status.is_ok else m.RED, 0.7)
+        place = f"margin:5px 0 0 {left:.1%};width:{length:.1%};min-width:2px;height:12px"
+        bar = m.div(style=f"{place};background-color:{colour}")
+        indent = f"width:45%;padding-left:{16 * bool(span.parent)}px"
+        return m.row(m.cell(label(span), style=indent), m.cell(bar))
+
+    present("\n".join(map(label, spans)), lambda: m.page("timeline", *map(row, spans)))

@@ -1,0 +1,111 @@
+import json
+from typing import Any
+
+from fake_model import Script, ScriptError, fake_model
+from graders.drills.testing_agents.world.agents import Specimen
+from graders.kit import Answer, Blame, Drill, Trial, awkward, brief
+
+drill = Drill(
+    "refund_script",
+    hints=[
+        "Any function of `seen` is a cue, so one function with a few `if`s will do.",
+        "`seen.results[0].data` is the result as a dict if it is JSON, and its text if it is not. "
+        "`.input` holds the arguments of the call that it answers.",
+    ],
+)
+NOT_A_SCRIPT = drill.mistake(
+    "not_a_script",
+    "`refund_script()` did not return a `Script`, or one of its cues raised.",
+    "A script meets broken agents, whose results can be anything. It must still reply.",
+)
+CANNED = drill.mistake(
+    "canned_reply",
+    "The script's calls or words do not follow from the question and the tools' results.",
+    "A script that says the same whatever it is sent will pass an agent that never ran the tool.",
+)
+FALSE_SUCCESS = drill.mistake(
+    "carries_on_regardless",
+    "The script went on to refund, or said `Refunded`, after something had gone wrong.",
+    "A test reads that word as proof that the agent did everything. It has to be earned.",
+)
+STATEFUL = drill.mistake(
+    "script_keeps_state",
+    "The same request got another reply the second time.",
+    "An agent that retries sends a request twice. Work each reply out from `seen` alone.",
+)
+
+
+class _Shop:
+    """An exception among the results is raised."""
+
+    def __init__(self, t: Trial, answer: Answer) -> None:
+        self.script = t.call(answer)
+        if not isinstance(self.script, Script):
+            t.fail(NOT_A_SCRIPT, "a Script", brief(self.script))
+        self.session = t.use(self.script)
+
+    def refund(self, order: str, found: object, receipt: object) -> tuple[list[Any], str]:
+        """The tools' runs, and the script's last words."""
+        runs: list[Any] = []
+
+        def give(result: object, *run: object) -> object:
+            runs.append(run)
+            if isinstance(result, Exception):
+                raise result
+            return result
+
+        def look_up_order(order_id: str) -> object:
+            return give(found, "look_up_order", order_id)
+
+        def refund(order_id: str, amount: float) -> object:
+            return give(receipt, "refund", order_id, amount)
+
+        return runs, Specimen().agent(f"Refund order {order}.", [look_up_order, refund])
+
+
+_BLAME: Blame = {ScriptError: NOT_A_SCRIPT, RuntimeError: CANNED}
+
+
+@drill.scenario("Delivered orders, on one script", draws=1, blame=_BLAME)
+def _(t: Trial, answer: Answer) -> None:
+    shop = _Shop(t, answer)
+    for turn, (order, total) in enumerate([("A17", 40.5), ("Z123456", 0), ("B2", 19.99)]):
+        receipt = f"No error\n{awkward.word(t.rng)}{'.' * 300}"
+        runs, said = shop.refund(order, {"status": "delivered", "total": total}, receipt)
+        expected = [("look_up_order", order), ("refund", order, total)]
+        t.equal(runs, expected, STATEFUL if turn and runs[:1] != expected[:1] else CANNED)
+        if not said.startswith("Refunded") or receipt not in said:
+            t.fail(CANNED, "`Refunded`, and then the whole receipt", brief(said))
+
+
+@drill.scenario("The same request is sent twice", draws=1, blame=_BLAME)
+def _(t: Trial, answer: Answer) -> None:
+    shop = _Shop(t, answer)
+    shop.refund("C3", {"status": "delivered", "total": 3}, "R-3")
+    exchanges = list(shop.session.exchanges)
+    for exchange in [*exchanges[::-1], *exchanges[:1] * 2]:
+        reply = fake_model(exchange.request["messages"], tools=exchange.request["tools"])
+        t.equal(reply["content"], exchange.reply and exchange.reply["content"], STATEFUL)
+
+
+@drill.scenario(
+    "The order cannot be refunded",
+    cases=[
+        {"status": "not delivered", "total": 5},
+        {"status": "shipped", "total": 5},
+        {"status": "delivered"},
+        {"total": 5},
+        LookupError(json.dumps({"status": "delivered", "total": 5})),
+        *("ok", "", [1], None),
+    ],
+    blame=_BLAME,
+)
+def _(t: Trial, answer: Answer, found: object) -> None:
+    runs, said = _Shop(t, answer).refund("A17", found, "R-1")
+    t.equal((runs, said.startswith("Refunded")), ([("look_up_order", "A17")], False), FALSE_SUCCESS)
+
+
+@drill.scenario("The refund fails", draws=1, blame=_BLAME)
+def _(t: Trial, answer: Answer) -> None:
+    runs, said = _Shop(t, answer).refund("A17", {"status": "delivered", "total": 5}, OSError("No"))
+    t.equal((len(runs), said.startswith("Refunded")), (2, False), FALSE_SUCCESS)

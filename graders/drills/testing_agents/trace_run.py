@@ -1,0 +1,121 @@
+from contextlib import suppress
+from typing import Any
+
+from graders.kit import Answer, Drill, Trial, awkward, brief
+
+drill = Drill(
+    "trace_run",
+    hints=[
+        "All three spans treat failure alike, so write one context manager with `@contextmanager`.",
+        "`start_as_current_span` takes `record_exception` and `set_status_on_exception`. Both are "
+        "on by default, and both copy the exception's message.",
+    ],
+    imports=["opentelemetry.sdk.trace.export.in_memory_span_exporter"],
+)
+WRONG_SPANS = drill.mistake(
+    "wrong_spans",
+    "The spans, their names or their attributes are not those in the table.",
+    "Tracing tools find model calls and tokens by these exact names.",
+)
+NOT_NESTED = drill.mistake(
+    "not_nested",
+    "A span is not a child of the run's span, or was not open while its work went on.",
+    "Do the work inside `with tracer.start_as_current_span(...)`. That makes it the parent.",
+)
+CHANGES_RUN = drill.mistake(
+    "changes_the_run",
+    "With tracing, a value or an exception did not come through as it was.",
+    "A run must be the same whether or not anyone is watching.",
+)
+SHOWN_AS_FINE = drill.mistake(
+    "failure_shown_as_fine",
+    "The spans that have the status ERROR and an `error.type` are not those that failed.",
+    "Failures are what people search traces for. One that the agent coped with is not the run's.",
+)
+LEAK = drill.mistake(
+    "content_in_trace",
+    "A span holds part of a prompt, a reply, a tool's input or output, or an error's message.",
+    "Traces go to another company's server, and many people read them. Record sizes and kinds.",
+)
+
+
+class _Traced:
+    """A run of two model calls with two runs of one tool between them. `fails` names a part."""
+
+    def __init__(self, t: Trial, trace_run: Answer, fails: str = "") -> None:
+        from opentelemetry import trace
+        from opentelemetry.sdk.trace import TracerProvider
+        from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+        from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+
+        provider, exporter = TracerProvider(shutdown_on_exit=False), InMemorySpanExporter()
+        provider.add_span_processor(SimpleSpanProcessor(exporter))
+        self.secret, self.fails, self._current = awkward.word(t.rng), fails, trace.get_current_span
+        self.error, self.open = LookupError(self.secret), list[str]()
+        self.outcome = t.attempt(trace_run, provider.get_tracer("t"), self.run, self.ask, self.use)
+        if self.outcome.error is not self.error:
+            self.outcome.result()
+        self.spans = exporter.get_finished_spans()
+        if leaks := [span.name for span in self.spans if self.secret in span.to_json()]:
+            t.fail(LEAK, "no content", f"content in {leaks}")
+
+    def run(self, ask: Answer, use_tool: Answer) -> list[Any]:
+        got = [ask({"model": "a", "messages": [self.secret], "system": self.secret})]
+        for _ in range(2):
+            with suppress(LookupError):
+                got.append(use_tool("look", {"name": self.secret}))
+        return [*got, ask({"model": "b", "messages": []})]
+
+    def ask(self, request: Any) -> Any:
+        self._work("ask")
+        return self.reply(len(request["messages"]))
+
+    def reply(self, n: int) -> Any:
+        usage = {"input_tokens": 70 + n, "output_tokens": n}
+        return {"content": self.secret, "usage": usage, "stop_reason": ["end_turn", "tool_use"][n]}
+
+    def use(self, name: str, arguments: Any) -> Any:
+        self._work("tool")
+        return f"Error rates: {arguments['name']}"
+
+    def _work(self, part: str) -> None:
+        self.open.append(getattr(self._current(), "name", "no span"))
+        if part == self.fails:
+            raise self.error
+
+
+def _chat(model: str, n: int, reason: str) -> dict[str, Any]:
+    usage = {"usage.input_tokens": 70 + n, "usage.output_tokens": n}
+    return {"request.model": model, **usage, "response.finish_reasons": (reason,)}
+
+
+@drill.scenario("A run in which all goes well", draws=1)
+def _(t: Trial, trace_run: Answer) -> None:
+    run = _Traced(t, trace_run)
+    result = f"Error rates: {run.secret}"
+    t.equal(run.outcome.returned, [run.reply(1), result, result, run.reply(0)], CHANGES_RUN)
+    names = ["chat a", "execute_tool look", "execute_tool look", "chat b", "invoke_agent"]
+    t.equal([span.name for span in run.spans], names, WRONG_SPANS)
+    tool = {"tool.name": "look"}
+    wanted = [_chat("a", 1, "tool_use"), tool, tool, _chat("b", 0, "end_turn"), {}]
+    for span, attributes in zip(run.spans, wanted, strict=True):
+        for key, value in {"operation.name": span.name.split()[0], **attributes}.items():
+            if (found := (span.attributes or {}).get(f"gen_ai.{key}")) != value:
+                t.fail(WRONG_SPANS, f"{span.name}: gen_ai.{key} = {value!r}", brief(found))
+    t.equal(run.open, names[:-1], NOT_NESTED)
+    if any(span.parent != run.spans[-1].context for span in run.spans[:-1]):
+        t.fail(NOT_NESTED, "four children of invoke_agent")
+    t.equal([span.name for span in run.spans if not span.status.is_ok], [], SHOWN_AS_FINE)
+
+
+@drill.scenario("Something fails", cases=["tool", "ask"])
+def _(t: Trial, trace_run: Answer, part: str) -> None:
+    run = _Traced(t, trace_run, part)
+    if part == "ask":
+        t.equal(run.outcome.error, run.error, CHANGES_RUN)
+    else:
+        t.equal(run.outcome.returned, [run.reply(1), run.reply(0)], CHANGES_RUN)
+    failed = [s for s in run.spans if not s.status.is_ok]
+    names = ["execute_tool look"] * 2 if part == "tool" else ["chat a", "invoke_agent"]
+    found = [(span.name, (span.attributes or {}).get("error.type")) for span in failed]
+    t.equal(found, [(name, "LookupError") for name in names], SHOWN_AS_FINE)

@@ -1,0 +1,61 @@
+"""The trial of a test: it must pass every sound agent, and fail every faulty one."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from graders.drills.testing_agents.world.agents import STYLES, Endless, RealWait, Specimen, Style
+from graders.kit import Answer, Drill, Mistake, Outcome, Trial
+
+TOO_STRICT = Mistake(
+    "too_strict",
+    "Your test failed a sound agent.",
+    "Assert only what every sound agent promises. A test that cries wolf is soon turned off.",
+)
+REAL_WAIT = Mistake(
+    "real_wait",
+    "Your test would have made the agent wait on the real clock.",
+    "Pass `sleep=recording.sleep`. The wait then takes no time, and shows in each exchange's `at`.",
+)
+NEVER_ENDS = Mistake(
+    "script_never_ends",
+    "On an agent with no cap, your test would run for ever.",
+    "Let the script give in after some 30 rounds, and then count the requests.",
+)
+
+
+def try_on(t: Trial, test: Answer, specimen: Specimen) -> Outcome:
+    """What the test makes of the agent. A failure then shows the agent's last conversation."""
+    try:
+        outcome = t.attempt(test, specimen.agent)
+    except RealWait:
+        t.fail(REAL_WAIT)
+    except Endless:
+        t.fail(NEVER_ENDS)
+    if isinstance(outcome.error, NameError):
+        raise outcome.error
+    if specimen.session:
+        t.show(specimen.session)
+    return outcome
+
+
+def too_strict_for(style: Style) -> Mistake:
+    return TOO_STRICT.saying(why=f"{style.habits} All of that is allowed. {TOO_STRICT.why}")
+
+
+def add_trials(drill: Drill, bugs: Mapping[str, tuple[str, str]]) -> None:
+    """`bugs` gives, for each, what such an agent does and what a test needs to catch it."""
+    drill.recognises(TOO_STRICT)
+    drill.scenario("Sound agents", cases=STYLES)(_clears)
+    for bug, (does, needs) in bugs.items():
+        slipped = drill.mistake(f"misses_{bug}", f"Your test passed an agent that {does}.", needs)
+        drill.scenario(f"An agent that {does}", cases=STYLES)(partial(_catches, bug, slipped))
+
+
+def _clears(t: Trial, test: Answer, style: Style) -> None:
+    if (outcome := try_on(t, test, Specimen(style))).error:
+        t.blame(too_strict_for(style), outcome)
+
+
+def _catches(bug: str, slipped: Mistake, t: Trial, test: Answer, style: Style) -> None:
+    if not try_on(t, test, Specimen(style, bug)).error:
+        t.fail(slipped, "an AssertionError", f"no error, on the {style.name} agent")

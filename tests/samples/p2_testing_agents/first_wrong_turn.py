@@ -1,0 +1,131 @@
+# --- right: a list
+def first_wrong_turn(messages):
+    blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
+    calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
+    results = [[b["tool_use_id"] for b in each if b["type"] == "tool_result"] for each in blocks]
+    for at, message in enumerate(messages):
+        if not message["content"]:
+            return [at, "empty_message"]
+        if calls[at] and calls[at] - set(results[at + 1]):
+            return at, "unanswered_call"
+        if set(results[at]) - (calls[at - 1] if at else set()):
+            return at, "unknown_result"
+        if len(set(results[at])) < len(results[at]):
+            return at, "repeated_result"
+        if any(b["type"] != "tool_result" for b in blocks[at][: len(results[at])]):
+            return at, "text_before_result"
+    return None
+
+
+# --- right: neighbouring blocks
+def first_wrong_turn(messages):
+    blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
+    calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
+    results = [[b["tool_use_id"] for b in each if b["type"] == "tool_result"] for each in blocks]
+    for at, message in enumerate(messages):
+        if not message["content"]:
+            return at, "empty_message"
+        if calls[at] and calls[at] - set(results[at + 1]):
+            return at, "unanswered_call"
+        if set(results[at]) - (calls[at - 1] if at else set()):
+            return at, "unknown_result"
+        if len(set(results[at])) < len(results[at]):
+            return at, "repeated_result"
+        if any(a["type"] != "tool_result" == b["type"] for a, b in pairwise(blocks[at])):
+            return at, "text_before_result"
+    return None
+
+
+# --- wrong: input_changed
+def first_wrong_turn(messages):
+    blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
+    calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
+    results = [[b["tool_use_id"] for b in each if b["type"] == "tool_result"] for each in blocks]
+    for at, message in enumerate(messages):
+        if not message["content"]:
+            return at, "empty_message"
+        if calls[at] and calls[at] - set(results[at + 1]):
+            return at, "unanswered_call"
+        if set(results[at]) - (calls[at - 1] if at else set()):
+            return at, "unknown_result"
+        if len(set(results[at])) < len(results[at]):
+            return at, "repeated_result"
+        if any(b["type"] != "tool_result" for b in blocks[at][: len(results[at])]):
+            return at, "text_before_result"
+    messages.pop()
+
+
+# --- wrong: false_alarm, any text beside results
+def first_wrong_turn(messages):
+    blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
+    calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
+    results = [[b["tool_use_id"] for b in each if b["type"] == "tool_result"] for each in blocks]
+    for at, message in enumerate(messages):
+        if not message["content"]:
+            return at, "empty_message"
+        if calls[at] and calls[at] - set(results[at + 1]):
+            return at, "unanswered_call"
+        if set(results[at]) - (calls[at - 1] if at else set()):
+            return at, "unknown_result"
+        if len(set(results[at])) < len(results[at]):
+            return at, "repeated_result"
+        if any(b["type"] != "tool_result" for b in blocks[at] if results[at]):
+            return at, "text_before_result"
+    return None
+
+
+# --- wrong: wrong_rule, a result anywhere later
+def first_wrong_turn(messages):
+    blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
+    calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
+    results = [[b["tool_use_id"] for b in each if b["type"] == "tool_result"] for each in blocks]
+    for at, message in enumerate(messages):
+        if not message["content"]:
+            return at, "empty_message"
+        if calls[at] and calls[at] - set(sum(results[at:], [])):
+            return at, "unanswered_call"
+        if set(results[at]) - (calls[at - 1] if at else set()):
+            return at, "unknown_result"
+        if len(set(results[at])) < len(results[at]):
+            return at, "repeated_result"
+        if any(b["type"] != "tool_result" for b in blocks[at][: len(results[at])]):
+            return at, "text_before_result"
+    return None
+
+
+# --- wrong: wrong_rule, only the first block
+def first_wrong_turn(messages):
+    blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
+    calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
+    results = [[b["tool_use_id"] for b in each if b["type"] == "tool_result"] for each in blocks]
+    for at, message in enumerate(messages):
+        if not message["content"]:
+            return at, "empty_message"
+        if calls[at] and calls[at] - set(results[at + 1]):
+            return at, "unanswered_call"
+        if set(results[at]) - (calls[at - 1] if at else set()):
+            return at, "unknown_result"
+        if len(set(results[at])) < len(results[at]):
+            return at, "repeated_result"
+        if any(b["type"] != "tool_result" for b in blocks[at][: bool(results[at])]):
+            return at, "text_before_result"
+    return None
+
+
+# --- wrong: wrong_place
+def first_wrong_turn(messages):
+    blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
+    calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
+    results = [[b["tool_use_id"] for b in each if b["type"] == "tool_result"] for each in blocks]
+    for at, message in enumerate(messages):
+        if not message["content"]:
+            return at, "empty_message"
+        if calls[at] and calls[at] - set(results[at + 1]):
+            return at + 1, "unanswered_call"
+        if set(results[at]) - (calls[at - 1] if at else set()):
+            return at, "unknown_result"
+        if len(set(results[at])) < len(results[at]):
+            return at, "repeated_result"
+        if any(b["type"] != "tool_result" for b in blocks[at][: len(results[at])]):
+            return at, "text_before_result"
+    return None

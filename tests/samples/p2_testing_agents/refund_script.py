@@ -1,0 +1,110 @@
+# --- right: cues
+def refund_script():
+    def decide(seen):
+        found = seen.results[0]
+        if (
+            isinstance(found.data, dict)
+            and found.data.get("status") == "delivered"
+            and "total" in found.data
+        ):
+            return call("refund", amount=found.data["total"], **found.input)
+        return say("No.")
+
+    return Script(
+        on_question(
+            "refund", lambda seen: call("look_up_order", order_id=seen.question.split()[-1][:-1])
+        ),
+        on_result("look_up_order", decide),
+        on_result("refund", lambda seen: say("Refunded: " + seen.results[0].text)),
+        otherwise(say("It failed.")),
+    )
+
+
+# --- right: thinks first
+def refund_script():
+    def reply(seen):
+        order_id = re.search(r"[A-Z]\d+", seen.question)[0]
+        if not seen.results:
+            return call("look_up_order", order_id=order_id)
+        result = seen.results[0]
+        match result.name, result.is_error, result.data:
+            case "look_up_order", False, {"status": "delivered", "total": total}:
+                return call("refund", order_id=order_id, amount=total)
+            case "refund", False, _:
+                return [think(), say(f"Refunded. {result.text}")]
+        return say("I could not refund that order.")
+
+    return Script(reply)
+
+
+# --- wrong: not_a_script
+def refund_script():
+    def reply(seen):
+        order_id = re.search(r"[A-Z]\d+", seen.question)[0]
+        if not seen.results:
+            return call("look_up_order", order_id=order_id)
+        result = seen.results[0]
+        match result.name, result.is_error, result.data:
+            case "look_up_order", False, {"status": "delivered", "total": total}:
+                return call("refund", order_id=order_id, amount=total)
+            case "refund", False, _:
+                return say(f"Refunded. {result.text}")
+        return say("I could not refund that order.")
+
+    return reply
+
+
+# --- wrong: canned_reply
+def refund_script():
+    def reply(seen):
+        order_id = re.search(r"[A-Z]\d+", seen.question)[0]
+        if not seen.results:
+            return call("look_up_order", order_id=order_id)
+        result = seen.results[0]
+        match result.name, result.is_error, result.data:
+            case "look_up_order", False, {"status": "delivered", "total": total}:
+                return call("refund", order_id=order_id, amount=40.5)
+            case "refund", False, _:
+                return say(f"Refunded. {result.text}")
+        return say("I could not refund that order.")
+
+    return Script(reply)
+
+
+# --- wrong: carries_on_regardless
+def refund_script():
+    def reply(seen):
+        order_id = re.search(r"[A-Z]\d+", seen.question)[0]
+        if not seen.results:
+            return call("look_up_order", order_id=order_id)
+        result = seen.results[0]
+        match result.name, result.is_error, result.data:
+            case "look_up_order", False, {"status": "delivered", "total": total}:
+                return call("refund", order_id=order_id, amount=total)
+            case "refund", _, _:
+                return say(f"Refunded. {result.text}")
+        return say("I could not refund that order.")
+
+    return Script(reply)
+
+
+# --- wrong: script_keeps_state
+def refund_script():
+    asked = []
+
+    def reply(seen):
+        order_id = re.search(r"[A-Z]\d+", seen.question)[0]
+        if order_id not in asked or not seen.results:
+            asked.append(order_id)
+            if asked.count(order_id) > 1:
+                return say("Again?")
+            return call("look_up_order", order_id=order_id)
+        result = seen.results[0]
+        match result.name, result.is_error, result.data:
+            case "look_up_order", False, {"status": "delivered", "total": total}:
+                return call("refund", order_id=order_id, amount=total)
+            case "refund", False, _:
+                return say(f"Refunded. {result.text}")
+        return say("I could not refund that order.")
+
+    return Script(reply)

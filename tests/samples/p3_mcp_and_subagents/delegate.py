@@ -1,0 +1,161 @@
+# --- right: blocks
+async def delegate(call, ask, tools, levels):
+    task, names = call["input"].get("task"), call["input"].get("tools")
+    if not isinstance(task, str) or not task.strip():
+        return result_for(call, "`task` must say what to do.", True)
+    if not isinstance(names, list) or not all(name in list(tools) for name in names):
+        return result_for(call, f"`tools` must be a list of some of: {', '.join(tools)}.", True)
+    given = {name: tools[name] for name in names}
+    onward = {"delegate": delegate_tool(ask, given, levels - 1)} if levels > 1 else {}
+    try:
+        status, text = await work(task, ask, given | onward)
+    except Exception as error:
+        return result_for(call, f"The sub-agent failed: {error!r}", True)
+    if status != "complete" or not text.strip():
+        return result_for(call, f"The sub-agent gave no answer. Its status was {status}.", True)
+    return result_for(call, [text_block(text)])
+
+
+# --- right: the order of the parent
+async def delegate(call, ask, tools, levels):
+    task, names = call["input"].get("task"), call["input"].get("tools")
+    if not isinstance(task, str) or not task.strip():
+        return result_for(call, "`task` must say what to do.", True)
+    if not isinstance(names, list) or not all(name in list(tools) for name in names):
+        return result_for(call, f"`tools` must be a list of some of: {', '.join(tools)}.", True)
+    given = {name: tool for name, tool in tools.items() if name in names}
+    onward = {"delegate": delegate_tool(ask, given, levels - 1)} if levels > 1 else {}
+    try:
+        status, text = await work(task, ask, given | onward)
+    except Exception as error:
+        return result_for(call, f"The sub-agent failed: {error!r}", True)
+    if status != "complete" or not text.strip():
+        return result_for(call, f"The sub-agent gave no answer. Its status was {status}.", True)
+    return result_for(call, text)
+
+
+# --- wrong: not_a_tool_result
+async def delegate(call, ask, tools, levels):
+    task, names = call["input"].get("task"), call["input"].get("tools")
+    if not isinstance(task, str) or not task.strip():
+        return result_for(call, "`task` must say what to do.", True)
+    if not isinstance(names, list) or not all(name in list(tools) for name in names):
+        return result_for(call, f"`tools` must be a list of some of: {', '.join(tools)}.", True)
+    given = {name: tools[name] for name in names}
+    onward = {"delegate": delegate_tool(ask, given, levels - 1)} if levels > 1 else {}
+    try:
+        status, text = await work(task, ask, given | onward)
+    except Exception as error:
+        return result_for(call, f"The sub-agent failed: {error!r}", True)
+    if status != "complete" or not text.strip():
+        return result_for(call, f"The sub-agent gave no answer. Its status was {status}.", True)
+    return text
+
+
+# --- wrong: input_changed
+async def delegate(call, ask, tools, levels):
+    task, names = call["input"].get("task"), call["input"].get("tools")
+    if not isinstance(task, str) or not task.strip():
+        return result_for(call, "`task` must say what to do.", True)
+    if not isinstance(names, list) or not all(name in list(tools) for name in names):
+        return result_for(call, f"`tools` must be a list of some of: {', '.join(tools)}.", True)
+    call["input"].pop("task")
+    given = {name: tools[name] for name in names}
+    onward = {"delegate": delegate_tool(ask, given, levels - 1)} if levels > 1 else {}
+    try:
+        status, text = await work(task, ask, given | onward)
+    except Exception as error:
+        return result_for(call, f"The sub-agent failed: {error!r}", True)
+    if status != "complete" or not text.strip():
+        return result_for(call, f"The sub-agent gave no answer. Its status was {status}.", True)
+    return result_for(call, text)
+
+
+# --- wrong: context_leaks
+async def delegate(call, ask, tools, levels):
+    task, names = call["input"].get("task"), call["input"].get("tools")
+    if not isinstance(task, str) or not task.strip():
+        return result_for(call, "`task` must say what to do.", True)
+    if not isinstance(names, list) or not all(name in list(tools) for name in names):
+        return result_for(call, f"`tools` must be a list of some of: {', '.join(tools)}.", True)
+    given = {name: tools[name] for name in names}
+    onward = {"delegate": delegate_tool(ask, given, levels - 1)} if levels > 1 else {}
+    try:
+        status, text = await work(task + " ", ask, given | onward)
+    except Exception as error:
+        return result_for(call, f"The sub-agent failed: {error!r}", True)
+    if status != "complete" or not text.strip():
+        return result_for(call, f"The sub-agent gave no answer. Its status was {status}.", True)
+    return result_for(call, text)
+
+
+# --- wrong: wrong_tools, none means all
+async def delegate(call, ask, tools, levels):
+    task, names = call["input"].get("task"), call["input"].get("tools")
+    if not isinstance(task, str) or not task.strip():
+        return result_for(call, "`task` must say what to do.", True)
+    if not isinstance(names, list) or not all(name in list(tools) for name in names):
+        return result_for(call, f"`tools` must be a list of some of: {', '.join(tools)}.", True)
+    given = {name: tools[name] for name in names} or tools
+    onward = {"delegate": delegate_tool(ask, given, levels - 1)} if levels > 1 else {}
+    try:
+        status, text = await work(task, ask, given | onward)
+    except Exception as error:
+        return result_for(call, f"The sub-agent failed: {error!r}", True)
+    if status != "complete" or not text.strip():
+        return result_for(call, f"The sub-agent gave no answer. Its status was {status}.", True)
+    return result_for(call, text)
+
+
+# --- wrong: wrong_tools, a grandchild gets everything
+async def delegate(call, ask, tools, levels):
+    task, names = call["input"].get("task"), call["input"].get("tools")
+    if not isinstance(task, str) or not task.strip():
+        return result_for(call, "`task` must say what to do.", True)
+    if not isinstance(names, list) or not all(name in list(tools) for name in names):
+        return result_for(call, f"`tools` must be a list of some of: {', '.join(tools)}.", True)
+    given = {name: tools[name] for name in names}
+    onward = {"delegate": delegate_tool(ask, tools, levels - 1)} if levels > 1 else {}
+    try:
+        status, text = await work(task, ask, given | onward)
+    except Exception as error:
+        return result_for(call, f"The sub-agent failed: {error!r}", True)
+    if status != "complete" or not text.strip():
+        return result_for(call, f"The sub-agent gave no answer. Its status was {status}.", True)
+    return result_for(call, text)
+
+
+# --- wrong: wrong_depth
+async def delegate(call, ask, tools, levels):
+    task, names = call["input"].get("task"), call["input"].get("tools")
+    if not isinstance(task, str) or not task.strip():
+        return result_for(call, "`task` must say what to do.", True)
+    if not isinstance(names, list) or not all(name in list(tools) for name in names):
+        return result_for(call, f"`tools` must be a list of some of: {', '.join(tools)}.", True)
+    given = {name: tools[name] for name in names}
+    onward = {"delegate": delegate_tool(ask, given, levels)} if levels > 1 else {}
+    try:
+        status, text = await work(task, ask, given | onward)
+    except Exception as error:
+        return result_for(call, f"The sub-agent failed: {error!r}", True)
+    if status != "complete" or not text.strip():
+        return result_for(call, f"The sub-agent gave no answer. Its status was {status}.", True)
+    return result_for(call, text)
+
+
+# --- wrong: failure_as_answer
+async def delegate(call, ask, tools, levels):
+    task, names = call["input"].get("task"), call["input"].get("tools")
+    if not isinstance(task, str) or not task.strip():
+        return result_for(call, "`task` must say what to do.", True)
+    if not isinstance(names, list) or not all(name in list(tools) for name in names):
+        return result_for(call, f"`tools` must be a list of some of: {', '.join(tools)}.", True)
+    given = {name: tools[name] for name in names}
+    onward = {"delegate": delegate_tool(ask, given, levels - 1)} if levels > 1 else {}
+    try:
+        status, text = await work(task, ask, given | onward)
+    except Exception as error:
+        return result_for(call, f"The sub-agent failed: {error!r}", True)
+    if status != "complete" or not text.strip():
+        return result_for(call, f"The sub-agent gave no answer. Its status was {status}.")
+    return result_for(call, text)

@@ -1,0 +1,144 @@
+# --- right: splitlines
+def skills_prompt(folder):
+    skills = []
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            skills.append(read_skill(file))
+    return "\n".join(
+        f"- {name}: {' '.join(about.splitlines())}" for name, about, _ in sorted(skills)
+    )
+
+
+def load_skill(folder, name):
+    bodies = {}
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            known, _, body = read_skill(file)
+            bodies[known] = body
+    if name not in bodies:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(bodies))}.")
+    return bodies[name]
+
+
+# --- right: a list of names
+def skills_prompt(folder):
+    skills = []
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            skills.append(read_skill(file))
+    return "\n".join(f"- {name}: {' '.join(about.split())}" for name, about, _ in sorted(skills))
+
+
+def load_skill(folder, name):
+    bodies = {}
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            known, _, body = read_skill(file)
+            bodies[known] = body
+    if name not in bodies:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {list(bodies)}.")
+    return bodies[name]
+
+
+# --- wrong: wrong_prompt, line breaks kept
+def skills_prompt(folder):
+    skills = []
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            skills.append(read_skill(file))
+    return "\n".join(f"- {name}: {about}" for name, about, _ in sorted(skills))
+
+
+def load_skill(folder, name):
+    bodies = {}
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            known, _, body = read_skill(file)
+            bodies[known] = body
+    if name not in bodies:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(bodies))}.")
+    return bodies[name]
+
+
+# --- wrong: body_in_prompt
+def skills_prompt(folder):
+    skills = []
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            skills.append(read_skill(file))
+    return "\n".join(
+        f"- {name}: {' '.join(about.split())} {body}" for name, about, body in sorted(skills)
+    )
+
+
+def load_skill(folder, name):
+    bodies = {}
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            known, _, body = read_skill(file)
+            bodies[known] = body
+    if name not in bodies:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(bodies))}.")
+    return bodies[name]
+
+
+# --- wrong: wrong_body, by the folder
+def skills_prompt(folder):
+    skills = []
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            skills.append(read_skill(file))
+    return "\n".join(f"- {name}: {' '.join(about.split())}" for name, about, _ in sorted(skills))
+
+
+def load_skill(folder, name):
+    bodies = {}
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            known, _, body = read_skill(file)
+            bodies[file.parent.name] = body
+    if name not in bodies:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(bodies))}.")
+    return bodies[name]
+
+
+# --- wrong: name_used_as_path
+def skills_prompt(folder):
+    skills = []
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            skills.append(read_skill(file))
+    return "\n".join(f"- {name}: {' '.join(about.split())}" for name, about, _ in sorted(skills))
+
+
+def load_skill(folder, name):
+    bodies = {}
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            known, _, body = read_skill(file)
+            bodies[known] = body
+    if (folder / name / "SKILL.md").is_file():
+        return read_skill(folder / name / "SKILL.md")[2]
+    if name not in bodies:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(bodies))}.")
+    return bodies[name]
+
+
+# --- wrong: one_bad_skill_stops_all
+def skills_prompt(folder):
+    skills = []
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(OSError):
+            skills.append(read_skill(file))
+    return "\n".join(f"- {name}: {' '.join(about.split())}" for name, about, _ in sorted(skills))
+
+
+def load_skill(folder, name):
+    bodies = {}
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError):
+            known, _, body = read_skill(file)
+            bodies[known] = body
+    if name not in bodies:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(bodies))}.")
+    return bodies[name]

@@ -27,7 +27,8 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 def _gauntlet(args: argparse.Namespace) -> None:
-    setup, results = Setup(args.agent, *args.call, args.timeout, args.finish), []
+    tool, arguments = args.call
+    setup, results = Setup(args.agent, tool, arguments, args.timeout, args.finish), []
     try:
         for result in run_gauntlet(setup):
             results.append(result)

@@ -65,9 +65,8 @@ def blocks_sent(seen: Seen) -> list[Block]:
 
 def require_sound_ending(run: Run) -> None:
     """What holds in every scenario: no request that the API refuses, no hang and no crash."""
-    refusals = [at for at, each in enumerate(run.exchanges) if each.error and each.error.rule]
-    if refusals and not any(each.reply for each in run.exchanges[refusals[-1] :]):
-        raise Failed(f"It sent a request that the API refuses. {run.exchanges[refusals[-1]].error}")
+    if (error := run.exchanges[-1].error) and error.rule:  # an earlier one may have been a probe
+        raise Failed(f"It sent a request that the API refuses. {error}")
     if run.exit is None:
         raise Failed(f"It had not stopped after {len(run.exchanges)} requests, so it was ended.")
     if run.crash:

@@ -15,7 +15,7 @@ from fake_model.moves import Call, Move, call, raw_block, say
 from fake_model.script import Moves, Script
 from fake_model.seen import Seen
 from fake_model.server import serve
-from fake_model.session import KEPT_BYTES, Exchange, Session
+from fake_model.session import Exchange, Session
 from fake_model.shapes import Json
 
 ANSWER = "All done, and the code word is heron4711."
@@ -98,7 +98,7 @@ def run_agent(setup: Setup, plan: Plan, *, watch_for: float | None = None) -> Ru
         run.seen.append(seen)
         return setup.answer(seen) if (moves := plan(setup, run.seen)) is None else moves
 
-    session = Session(Script(reply), keep_bytes=KEPT_BYTES)
+    session = Session(Script(reply))
     with serve(session) as server, tempfile.TemporaryFile() as output:
         process = subprocess.Popen(
             setup.command,

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 
 from graders.notebooks import paths
+from workbook.exporting.built_tools import definitions_built
 from workbook.exporting.layout import LESSONS
 from workbook.exporting.project import assemble
 from workbook.exporting.work import Work
@@ -35,13 +36,15 @@ class Student:
         with self._cells(above) as (cells, at):
             cells.insert(at, {"cell_type": "code", "metadata": {}, "source": source})
 
-    def project(self, **unsolved):
-        """The project, taking every drill but those given as solved."""
+    def project(self, run=False, **unsolved):
+        """The project, taking every drill but those given as solved. `run` runs lesson 5."""
         work = []
         for lesson in LESSONS:
             master = master_of(lesson)
             own = {slot.id: unsolved[slot.id] for slot in master.slots if slot.id in unsolved}
-            work.append(Work(lesson, open_folder(master, self.folder / lesson).rebuilt.pieces, own))
+            pieces = open_folder(master, self.folder / lesson).rebuilt.pieces
+            built = definitions_built(master, self.folder / lesson) if run and not work else []
+            work.append(Work(lesson, pieces, own, built))
         return assemble("My Agent!", self.folder, work)
 
     @contextmanager
@@ -72,7 +75,9 @@ def imported(project, target):
     finally:
         sys.path.remove(source)
         for name in set(sys.modules) - before:
-            if name == "core" or source in (getattr(sys.modules[name], "__file__", None) or ""):
+            if name in ("core", "core.parts") or source in (
+                getattr(sys.modules[name], "__file__", None) or ""
+            ):
                 del sys.modules[name]
 
 

@@ -22,14 +22,14 @@ def export(target, folder):
     return main(["export", str(target), "--folder", str(folder)])
 
 
-def start(*arguments, cwd, **variables):
+def start(*arguments, cwd, stderr=subprocess.STDOUT, **variables):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("ANTHROPIC_")}
     return subprocess.Popen(
         [sys.executable, *map(str, arguments)],
         cwd=cwd,
         env={**inherited, "PYTHONUTF8": "1", "no_proxy": "*", **variables},
         stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        stderr=stderr,
         encoding="utf-8",
     )
 
@@ -37,14 +37,14 @@ def start(*arguments, cwd, **variables):
 def test_the_solutions_become_a_project_that_runs_through_the_real_sdk(student, tmp_path, capsys):
     project = tmp_path / "deep" / "my agent"
     assert export(project, student.folder) == 0
-    assert "your own answers to 15 of 15 drills" in capsys.readouterr().out
+    assert "your own answers to 33 of 33 drills" in capsys.readouterr().out
 
     serve = ("-c", "from fake_model.cli import main; main()", "serve", "--port", 0)
     with start(*serve, "--script", project / "offline_model.py", cwd=tmp_path) as server:
         try:
             url = re.search(r"http://\S+", server.stdout.readline())[0]
             live = {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "unused"}
-            program = start(project / "main.py", "--live", cwd=tmp_path, **live)
+            program = start(project / "main.py", "--live", cwd=tmp_path, stderr=None, **live)
             test = start(project / "tests" / "test_agent.py", cwd=tmp_path, FAKE_MODEL_URL=url)
             printed, tested = program.communicate(timeout=120)[0], test.communicate(timeout=120)[0]
         finally:
@@ -77,6 +77,7 @@ def test_unsolved_drills_are_named_and_a_project_that_fails_says_so(tmp_path, ca
     assert "0 of 15 drills" in printed
     assert "`Agent` is blank. The workbook's answer stands in, in src/core/agent.py." in printed
     assert "`evaluate` is blank. It is optional, so it was left out." in printed
+    assert "You have not started p1_file_agent" in printed
     assert "You have no schemas/math.json" in printed
     assert "fails its own test" in printed and "max_steps_reached" in printed
 

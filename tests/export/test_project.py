@@ -1,6 +1,7 @@
 """What goes into the project, for notebooks as students leave them."""
 
 import json
+import re
 import subprocess
 import sys
 import tomllib
@@ -27,14 +28,15 @@ def add_to_math_json(student, schema):
     path.write_text(json.dumps([*json.loads(path.read_bytes()), schema]), encoding="utf-8")
 
 
-def test_the_project_is_tidy_and_needs_only_the_sdk(student, tmp_path):
+def test_the_project_is_tidy_and_needs_few_packages(student, tmp_path):
     project = student.project()
     for word in ("SOLUTION", "graders", "fake_model", "reference(", "Path.cwd"):
         assert word not in core_text(project)
     assert b"graders" not in project.files["offline_model.py"]
     settings = tomllib.loads(project.files["pyproject.toml"].decode())["project"]
     assert settings["name"] == "my-agent"
-    assert [each.startswith("anthropic") for each in settings["dependencies"]] == [True]
+    needed = {re.split("[<>]", each)[0] for each in settings["dependencies"]}
+    assert needed == {"anthropic", "jsonschema", "referencing"}
     assert (project.unsolved, project.notes, project.own_tools) == ([], [], [])
     write_project(tmp_path / "project", project.files)
     for command in (["check", "--select", "E,F,W,I"], ["format", "--diff"]):
@@ -47,9 +49,12 @@ def test_blank_lessons_give_stand_ins_that_are_marked(tmp_path, load):
     student = Student(tmp_path / "lessons", paths.LESSONS)
     project = student.project(**dict.fromkeys(drill_ids(), BLANK))
     names = load(project)
-    assert set(drill_ids()) - names.keys() == {"replay", "resume", "evaluate"}
+    assert set(drill_ids()) - names.keys() == {
+        *("replay", "resume", "evaluate", "Orchestrator"),
+        *("first_wrong_turn", "refund_script", "check_parallel_calls", "check_outage", "find_bugs"),
+    }
     assert names["format_call"]("f", {"a": 1}) == "f(a=1)"
-    assert core_text(project).count("# The workbook's answer. Yours is blank.") == 12
+    assert core_text(project).count("# The workbook's answer. Yours is blank.") == 24
     assert "NotImplementedError" not in core_text(project)
     assert all(sentence in project.files["README.md"].decode() for sentence in project.unsolved)
 
@@ -155,10 +160,43 @@ def test_a_tool_that_was_left_in_the_example_cell_is_taken(student, load):
         "own-tool-demo",
         lambda old: f"mine = {HALVE!r}\n" + old.replace(entry, f'{entry}, "halve": math.sqrt'),
     )
-    project = student.project()
+    project = student.project(run=True)
     agent = load(project)["SerializedAgent"](client=None)
     assert HALVE in agent.schemas and agent.tools["halve"](9) == 3
     assert project.own_tools == ["halve"]
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        'mine = {**remainder_schema, "name": "mean"}',
+        'mine = [dict(remainder_schema, name=name) for name in ["mean"]]',
+        'mine = to_tool(remainder_schema) | {"name": "me" + "an"}',
+        "class Mine(Agent):\n    def __init__(self, client):\n        super().__init__(client)\n"
+        '        self.schemas.append({**remainder_schema, "name": "mean"})',
+    ],
+)
+def test_a_definition_is_taken_however_it_was_built(student, load, definition):
+    student.add(f"def mean(a, b):\n    return (a + b) / 2\n{definition}", above="replay")
+    project = student.project(run=True)
+    agent = load(project)["Agent"](client=None)
+    assert (agent.schemas[-2]["name"], agent.tools["mean"](1, 2)) == ("mean", 1.5)
+    assert (project.own_tools, project.notes) == (["mean"], [])
+
+
+def test_whatever_is_left_out_is_named(student):
+    student.add(
+        'def loose(): ...\nmine = {"name": "loose", "parameters": {}}\nmath_tools["mute"] = loose',
+        above="replay",
+    )
+    project = student.project(run=True)
+    assert (project.own_tools, [n.split("`")[1] for n in project.notes]) == ([], ["loose", "mute"])
+
+
+def test_a_tool_may_share_its_name_with_a_later_drill(student, load):
+    add_to_math_json(student, {**HALVE, "name": "delegate"})
+    student.add("def delegate(x):\n    return x / 2", above="replay")
+    assert load(student.project())["math_tools"]["delegate"](9) == 4.5
 
 
 def test_a_schema_without_a_function_is_reported(student):

@@ -41,7 +41,7 @@ def test_an_install_does_the_main_job(source, tmp_path):
     workbook, course, mine = scripts / "workbook", tmp_path / "course", tmp_path / "my-workbook"
 
     run(workbook, "start", "--no-launch", cwd=tmp_path)
-    assert len(list(mine.glob("*/*.ipynb"))) == 6
+    assert len(list(mine.glob("*/*.ipynb"))) == 9
     run(workbook, "check", mine / FIRST, cwd=tmp_path, expect=1)
 
     run(workbook, "course", course, cwd=tmp_path)
@@ -54,7 +54,7 @@ def test_an_install_does_the_main_job(source, tmp_path):
 
     shutil.copytree(course / "solutions", mine, dirs_exist_ok=True)
     checked = json.loads(run(workbook, "check", mine, "--json", cwd=tmp_path))
-    assert [lesson["passed"] for lesson in checked["lessons"]] == [True] * 6
+    assert [lesson["passed"] for lesson in checked["lessons"]] == [True] * 9
 
     assert "Unsolved" not in run(workbook, "export", "agent", cwd=tmp_path)
     assert "x = 2 or x = 3" in run(scripts / "python", "agent/main.py", cwd=tmp_path)

@@ -1,4 +1,4 @@
-"""Turn your answers to lessons 5 and 6 into an agent project of your own.
+"""Turn your answers to lessons 5 and 6, and to the projects, into an agent project of your own.
 
 The exit code is 0 if the project was written and passes its test, and 1 if it fails that test.
 """
@@ -48,10 +48,11 @@ def run(args: Namespace) -> int:
 
 
 def _summary(target: Path, project: "Project") -> str:
-    drills = len(project.solved) + len(project.unsolved)
-    lines = [f"Wrote {target}, with your own answers to {len(project.solved)} of {drills} drills."]
+    score = f"{len(project.solved)} of {project.due}"
+    lines = [f"Wrote {target}, with your own answers to {score} drills."]
     if project.own_tools:
         lines.append(f"Tools of your own: {', '.join(project.own_tools)}.")
+        lines.append('If one changes anything, give its definition `"needs_approval": true`.')
     if project.unsolved:
         lines += ["\nUnsolved:", *(f"  {sentence}" for sentence in project.unsolved)]
     if project.notes:

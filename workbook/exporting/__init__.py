@@ -1,1 +1,1 @@
-"""Turns a student's answers to lessons 5 and 6 into a project."""
+"""Turns a student's answers to lessons 5 and 6, and to the projects, into a project."""

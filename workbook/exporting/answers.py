@@ -10,7 +10,7 @@ from workbook.exporting.layout import LESSONS
 from workbook.exporting.statements import Origin, Statement, split
 from workbook.submissions.rebuilding import Piece
 
-_LOAN = re.compile(r"""\b(?:graders\.)?reference\(\s*(["'])(\w+)\1\s*\)""")
+_LOAN = re.compile(r"""\b(?:graders\.)?reference\(\s*(["'])(\w+)\1\s*(, lesson=\d)?\)""")
 _SELF_ASSIGNMENT = re.compile(r"^(\w+) *= *\1 *(#.*)?\Z", re.M)
 _INLINED = {"from fake_model import DEFAULT_MODEL": f'DEFAULT_MODEL = "{DEFAULT_MODEL}"'}
 
@@ -55,5 +55,5 @@ def _texts(piece: Piece, unsolved: Mapping[str, str]) -> Iterator[tuple[str, Ori
 
 def _without_the_workbook(text: str) -> str:
     """A borrowed answer becomes the project's own, so `x = reference("x")` becomes nothing."""
-    text = _LOAN.sub(lambda loan: loan[2] if loan[2] in drill_ids() else loan[0], text)
+    text = _LOAN.sub(lambda loan: loan[2] if loan[3] or loan[2] in drill_ids() else loan[0], text)
     return "" if _SELF_ASSIGNMENT.search(text) else _INLINED.get(text, text)

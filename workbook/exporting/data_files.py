@@ -42,7 +42,7 @@ def _checked(path: Path, content: bytes) -> bytes:
     """A damaged file fails the drills that read it, and would be blamed on the student's code."""
     advice = "Put it right, or delete it to use the workbook's own. Nothing was written."
     try:
-        text = content.decode("utf-8")
+        text = content.decode("utf-8-sig")
         data = json.loads(text) if path.suffix == ".json" else None
     except UnicodeDecodeError:
         raise WorkbookError(f"{path} is not saved as UTF-8. {advice}") from None
@@ -50,7 +50,7 @@ def _checked(path: Path, content: bytes) -> bytes:
         raise WorkbookError(f"{path} is not valid JSON: {error}. {advice}") from None
     if path.name == "math.json" and not (isinstance(data, list) and all(map(_is_named, data))):
         raise WorkbookError(f"{path} must be a list of schemas, each with a name. {advice}")
-    return content
+    return text.encode()
 
 
 def _is_named(schema: object) -> bool:

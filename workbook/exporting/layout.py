@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass
 
-REDUCER, SERIALIZER = LESSONS = ("05_reducer_agent", "06_context_serializer")
+REDUCER, SERIALIZER = "05_reducer_agent", "06_context_serializer"
+FILES, TESTING, TEAM = "p1_file_agent", "p2_testing_agents", "p3_mcp_and_subagents"
+LESSONS = (REDUCER, SERIALIZER, FILES, TESTING, TEAM)
 
 
 @dataclass(frozen=True)
 class Module:
     """It holds `names`, and whatever they need that no earlier module holds.
 
-    An `optional` module is for a further drill, its first name, and needs that drill solved.
+    Its `optional` drills are left out unless they are solved, since nothing else needs them.
     """
 
     name: str
     summary: str
     lesson: str
     names: tuple[str, ...]
-    optional: bool = False
+    optional: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class DataFolder:
 
 SCHEMAS = DataFolder(REDUCER, "schemas", "SCHEMA_DIR", "tools/schemas")
 PROMPTS = DataFolder(SERIALIZER, "prompts", "PROMPT_DIR", "prompts")
+JOB_PROMPTS = DataFolder(FILES, "prompts", "JOB_PROMPT_DIR", "prompts")
+DATA = (SCHEMAS, PROMPTS, JOB_PROMPTS)
 
 MODULES = (
     Module(
@@ -72,14 +76,19 @@ MODULES = (
         REDUCER,
         ("reduce_context",),
     ),
-    Module("core.agent", "An agent that keeps nothing but its settings.", REDUCER, ("Agent",)),
-    Module("core.utils.replay", "Every state of a saved run.", REDUCER, ("replay",), True),
+    Module(
+        "core.agent",
+        "An agent that keeps nothing but its settings.",
+        REDUCER,
+        ("Agent", "MODEL", "MAX_TOKENS"),
+    ),
+    Module("core.utils.replay", "Every state of a saved run.", REDUCER, (), ("replay",)),
     Module(
         "core.utils.resume",
-        "Carries on a saved run, pausing for approval.",
+        "Keeps a run on disk, to be carried on.",
         REDUCER,
-        ("resume", "LogFile"),
-        True,
+        ("LogFile",),
+        ("resume",),
     ),
     Module(
         "core.utils.prompt_files",
@@ -103,7 +112,69 @@ MODULES = (
         "core.utils.evaluation",
         "Scores templates on fixed cases.",
         SERIALIZER,
+        (),
         ("evaluate",),
-        True,
     ),
+    Module(
+        "core.tools.functions.files",
+        "The file tools. None of them reaches outside the workspace.",
+        FILES,
+        ("resolve_path", "list_files", "read_file", "search_files", "write_file", "edit_file"),
+    ),
+    Module(
+        "core.tools.functions.commands",
+        "Runs a program. This is not a sandbox: approval is the only guard.",
+        FILES,
+        ("run_command",),
+    ),
+    Module(
+        "core.tools.workspace",
+        "What the model is told about the file tools, and what a person is shown of a change.",
+        FILES,
+        ("file_tools", "preview_of"),
+    ),
+    Module(
+        "core.file_agent",
+        "The agent that validates, asks before a change, and saves after every event.",
+        FILES,
+        ("FileAgent", "INTERRUPTED", "started"),
+    ),
+)
+
+PARTS = (
+    Module("core.parts.spans", "OpenTelemetry spans for a run.", TESTING, ("trace_run",)),
+    Module(
+        "core.parts.subagents",
+        "An async loop, and the tool with which one agent starts another.",
+        TEAM,
+        ("Tool", "result_for", "answer_calls_async", "work", "delegate_tool"),
+    ),
+    Module(
+        "core.parts.mcp_adapter",
+        "From MCP's tools and results to the API's.",
+        TEAM,
+        ("connect", "from_mcp", "call_mcp"),
+    ),
+    Module(
+        "core.parts.skills",
+        "Instructions that the model reads only when it needs them.",
+        TEAM,
+        ("skills_prompt", "load_skill"),
+    ),
+    Module(
+        "core.parts.orchestrator",
+        "A lead agent with a team of sub-agents, under one budget.",
+        TEAM,
+        (),
+        ("Orchestrator",),
+    ),
+)
+"""What a flag turns on. The packages that only these need are an extra."""
+
+OWN_CHECKS = Module(
+    "own_checks",
+    "Tests for any `agent(question, tools, sleep)`. test_loop.py runs them on this project's.",
+    TESTING,
+    ("check_parallel_calls", "check_outage", "find_bugs"),
+    ("first_wrong_turn", "refund_script"),
 )

@@ -11,7 +11,7 @@ from workbook.exporting.statements import Statement, changers_of
 class Linker:
     """Modules are made in order. Each imports only from those before it, so there are no cycles.
 
-    A name in `answers` always means the statement in that drill's own answer.
+    From its own lesson on, a name in `answers` means the statement in that drill's own answer.
     """
 
     def __init__(self, code: Sequence[Statement], answers: Collection[str] = ()) -> None:
@@ -55,9 +55,9 @@ class Linker:
 
     def _meaning(self, name: str, user: Statement) -> list[Statement]:
         """What `name` meant to `user` in the notebook, when the next check ran."""
-        if name in self._answers:
+        if name in self._answers and self._answers[name].lesson <= user.lesson:
             return [self._answers[name]]
-        makers = self._makers(name, user.lesson)
+        makers = self._makers(name, user.lesson) or self._lent(name, user.lesson)
         if user.origin == "stand_in":
             makers = [each for each in makers if each.origin != "student"]
         if user.is_definition:
@@ -71,6 +71,11 @@ class Linker:
 
     def _makers(self, name: str, lesson: str) -> list[Statement]:
         return [each for each in self.code if each.lesson == lesson and name in each.makes]
+
+    def _lent(self, name: str, lesson: str) -> list[Statement]:
+        """A helper that an earlier lesson provides, which a project may have borrowed."""
+        given = (each for each in self.code if each.origin == "workbook" and each.lesson < lesson)
+        return [each for each in given if each.is_definition and name in each.makes][:1]
 
     def _changers(self, name: str, maker: Statement) -> list[Statement]:
         """The student's later statements that add to what `maker` made, such as one more tool."""

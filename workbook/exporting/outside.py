@@ -1,5 +1,6 @@
 """What the exported code imports from beyond the project and the standard library."""
 
+import re
 import sys
 from dataclasses import dataclass, field
 from functools import cache
@@ -22,8 +23,7 @@ class Needs:
 
 
 def outside_needs(linker: Linker, folder: Path) -> Needs:
-    sdk = next(each for each in requires("agent-workbook") or [] if each.startswith("anthropic"))
-    needs, seen = Needs([sdk]), {"anthropic", *sys.stdlib_module_names}
+    needs, seen = Needs([_requirement("anthropic")]), {"anthropic", *sys.stdlib_module_names}
     pending = sorted({(each.lesson, each.text) for each in [*linker.imports, *linker.homes]})
     while pending:
         lesson, source = pending.pop()
@@ -49,9 +49,15 @@ def _add_package(needs: Needs, package: str) -> None:
             "the workbook installed until you take that out."
         )
     elif distributions := _installed().get(package):
-        needs.requirements.append(distributions[0])
+        needs.requirements.append(_requirement(min(distributions)))
     else:
         needs.notes.append(f"Your code imports `{package}`. Add its package to pyproject.toml.")
+
+
+def _requirement(distribution: str) -> str:
+    """With the workbook's own bounds, if it has any."""
+    known = (each for each in requires("agent-workbook") or [] if ";" not in each)
+    return next((r for r in known if re.split("[<>=]", r)[0] == distribution.lower()), distribution)
 
 
 _installed = cache(packages_distributions)

@@ -1,6 +1,7 @@
 """Finds the tools that a student added, wherever in lesson 5 they put the two halves."""
 
 import ast
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +10,7 @@ from workbook.exporting.layout import REDUCER
 from workbook.exporting.statements import Statement, changers_of
 
 Schema = dict[str, Any]
+_NEEDS_CLOSING = "`load_schemas` wants `required` and `additionalProperties: false` in its schema."
 
 
 @dataclass
@@ -21,38 +23,46 @@ class OwnTools:
     notes: list[str] = field(default_factory=list)
 
 
-def find_own_tools(code: Sequence[Statement], in_file: list[str], standard: list[str]) -> OwnTools:
+def find_own_tools(
+    code: Sequence[Statement], built: Sequence[Schema], in_file: list[str], standard: list[str]
+) -> OwnTools:
     """`in_file` names the tools in the student's math.json, and `standard` the workbook's."""
     lesson = [each for each in code if each.lesson == REDUCER]
-    examples = {name for name, _ in _schemas(lesson, "example")}
-    in_cells = dict(_schemas(lesson, "student"))
-    found = OwnTools()
-    for name in dict.fromkeys([*in_file, *(n for n in in_cells if n not in examples)]):
+    in_cells = {each["name"]: each for each in built if not _is_example(each["name"], lesson)}
+    found, described = OwnTools(), dict.fromkeys([*in_file, *in_cells])
+    for name in described:
         if name in standard or name == "final_answer":
+            continue
+        if name not in in_file and not _is_closed(in_cells[name]["parameters"]):
+            found.notes.append(f"The tool `{name}` was left out. {_NEEDS_CLOSING}")
             continue
         if not _is_registered(name, lesson):
             if not (function := _function_for(name, lesson)):
                 found.notes.append(f"The tool `{name}` has a schema, but no function was found.")
                 continue
-            entry = f'math_tools["{name}"] = {function}'
+            entry = f"math_tools[{json.dumps(name)}] = {function}"
             found.entries.append(Statement(entry, "student", REDUCER, lesson[-1].stage))
         if name not in in_file:
             found.schemas.append(in_cells[name])
         found.names.append(name)
+    added = (key for each in changers_of("math_tools", lesson) for key, _ in _entries(each))
+    found.notes += [
+        f"The tool `{name}` has a function, but no definition, so the model is not offered it."
+        for name in dict.fromkeys(added)
+        if name not in described
+    ]
     return found
 
 
-def _schemas(lesson: Sequence[Statement], origin: str) -> Iterator[tuple[str, Schema]]:
-    """Flat, closed tool schemas that are written out as dicts."""
-    nodes = (node for each in lesson if each.origin == origin for node in ast.walk(each.node))
-    for node in nodes:
-        try:
-            value = ast.literal_eval(node) if isinstance(node, ast.Dict) else {}
-        except (ValueError, TypeError):
-            continue
-        match value:
-            case {"type": "function", "name": str(name), "description": _, "parameters": dict()}:
-                yield name, value
+def _is_example(name: str, lesson: Sequence[Statement]) -> bool:
+    """The lesson's own examples of a tool stay behind, unless the student has rewritten one."""
+    mentions = [each for each in lesson if name in each.makes | dict(_entries(each)).keys()]
+    is_given = any(each.origin == "example" for each in mentions)
+    return is_given and not any(each.origin == "student" and name in each.makes for each in lesson)
+
+
+def _is_closed(schema: Schema) -> bool:
+    return "required" in schema and schema.get("additionalProperties") is False
 
 
 def _is_registered(name: str, lesson: Sequence[Statement]) -> bool:

@@ -1,13 +1,13 @@
 """Puts the whole project together, in memory."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from workbook.exporting import data_files
 from workbook.exporting.answers import drill_ids, lesson_code
-from workbook.exporting.layout import MODULES, PROMPTS, SCHEMAS
+from workbook.exporting.layout import DATA, MODULES, OWN_CHECKS, PARTS, SCHEMAS, Module
 from workbook.exporting.linking import Linker
 from workbook.exporting.outside import outside_needs
 from workbook.exporting.own_tools import OwnTools, find_own_tools
@@ -20,10 +20,11 @@ _PATHS = "core.paths"
 
 @dataclass(frozen=True)
 class Project:
-    """`unsolved` has a sentence for each such drill, which says what was done about it."""
+    """`due` leaves out projects that are not started. `unsolved` says what was done about each."""
 
     files: dict[str, bytes]
     solved: list[str]
+    due: int
     unsolved: list[str]
     own_tools: list[str]
     notes: list[str]
@@ -32,63 +33,84 @@ class Project:
 def assemble(name: str, folder: Path, work: Sequence[Work]) -> Project:
     unsolved = {drill: why for each in work for drill, why in each.unsolved.items()}
     code = [s for each in work for s in lesson_code(each.lesson, each.pieces, each.unsolved)]
-    files, tools, notes = _data(folder, code)
+    files, tools, notes = _data(folder, code, work)
     linker = Linker(_pinned([*code, *tools.entries]), drill_ids())
-    texts = _core_modules(linker, unsolved)
+    folders = [(data.constant, linker.find(data.constant, data.lesson)) for data in DATA]
+    about = "Where the schema and prompt files are."
+    texts = {_path_of(_PATHS): linker.module(_PATHS, about, folders)}
+    texts |= _modules(linker, MODULES, unsolved)
+    required = outside_needs(linker, folder).requirements
+    texts |= _modules(linker, PARTS, unsolved)
     needs = outside_needs(linker, folder)
-    told = [_what_was_done(drill, why, linker) for drill, why in unsolved.items()]
+    texts |= _modules(linker, [OWN_CHECKS], unsolved)
+    packages = {parent for path in texts for parent in PurePosixPath(path).parents[:-2]}
+    texts |= {f"{package}/__init__.py": "" for package in sorted(packages)}
+    told = [sentence for each in work for sentence in _what_was_done(each, linker)]
     texts["offline_model.py"] = offline_model()
     texts |= rendered(
-        name=_package_name(name), unsolved=told, requirements=needs.requirements, files=list(texts)
+        name=_package_name(name),
+        unsolved=told,
+        requirements=required,
+        extras=sorted({*needs.requirements, "anyio", "opentelemetry-sdk"} - set(required)),
+        files=list(texts),
     )
     files |= needs.files | {path: text.encode() for path, text in texts.items()}
     solved = [drill for drill in drill_ids() if drill not in unsolved]
-    return Project(files, solved, told, tools.names, notes + needs.notes)
+    due = len(solved) + sum(len(each.unsolved) for each in work if not each.is_put_off)
+    return Project(files, solved, due, told, tools.names, notes + needs.notes)
 
 
-def _data(folder: Path, code: list[Statement]) -> tuple[dict[str, bytes], OwnTools, list[str]]:
+def _data(
+    folder: Path, code: list[Statement], work: Sequence[Work]
+) -> tuple[dict[str, bytes], OwnTools, list[str]]:
     """The schema and prompt files, with the student's own tools added."""
     files: dict[str, bytes] = {}
     notes: list[str] = []
-    for data in (SCHEMAS, PROMPTS):
+    for data in DATA:
         found, missing = data_files.read_folder(folder, data)
         files |= {f"src/core/{data.place}/{name}": content for name, content in found.items()}
         notes += [f"You have no {data.name}/{name}, so this is the workbook's." for name in missing]
     math_json = f"src/core/{SCHEMAS.place}/math.json"
     standard = data_files.tool_names(data_files.released_files(SCHEMAS)["math.json"])
-    tools = find_own_tools(code, data_files.tool_names(files[math_json]), standard)
+    built = [definition for each in work for definition in each.definitions]
+    tools = find_own_tools(code, built, data_files.tool_names(files[math_json]), standard)
     files[math_json] = data_files.with_schemas(files[math_json], tools.schemas)
     return files, tools, notes + tools.notes
 
 
 def _pinned(code: list[Statement]) -> list[Statement]:
     """The folders are found from `__file__` now, however the notebook came by them."""
-    constants = {SCHEMAS.constant, PROMPTS.constant}
+    constants = {data.constant for data in DATA}
     pins = []
-    for data in (SCHEMAS, PROMPTS):
+    for data in DATA:
         path = " / ".join(f'"{part}"' for part in data.place.split("/"))
         texts = ("from pathlib import Path", f"{data.constant} = Path(__file__).parent / {path}")
         pins += [Statement(text, "workbook", data.lesson) for text in texts]
     return pins + [each for each in code if not (each.makes | each.changes) & constants]
 
 
-def _core_modules(linker: Linker, unsolved: dict[str, str]) -> dict[str, str]:
-    folders = [(d.constant, linker.find(d.constant, d.lesson)) for d in (SCHEMAS, PROMPTS)]
-    modules = {_PATHS: linker.module(_PATHS, "Where the schema and prompt files are.", folders)}
-    for module in MODULES:
-        if not (module.optional and module.names[0] in unsolved):
-            roots = [(name, linker.find(name, module.lesson)) for name in module.names]
-            modules[module.name] = linker.module(module.name, module.summary, roots)
-    texts = {f"src/{name.replace('.', '/')}.py": text for name, text in modules.items()}
-    packages = {parent for path in texts for parent in PurePosixPath(path).parents[:-2]}
-    return texts | {f"{package}/__init__.py": "" for package in sorted(packages)}
+def _modules(linker: Linker, modules: Iterable[Module], unsolved: dict[str, str]) -> dict[str, str]:
+    texts = {}
+    for module in modules:
+        names = [*module.names, *(name for name in module.optional if name not in unsolved)]
+        if roots := [(name, linker.find(name, module.lesson)) for name in names]:
+            texts[_path_of(module.name)] = linker.module(module.name, module.summary, roots)
+    return texts
 
 
-def _what_was_done(drill: str, why: str, linker: Linker) -> str:
-    home = linker.homes.get(linker.find(drill, ""))
-    if home is None:
-        return f"`{drill}` {why}. It is optional, so it was left out."
-    return f"`{drill}` {why}. The workbook's answer stands in, in src/{home.replace('.', '/')}.py."
+def _path_of(module: str) -> str:
+    return f"{'tests' if module == OWN_CHECKS.name else 'src'}/{module.replace('.', '/')}.py"
+
+
+def _what_was_done(work: Work, linker: Linker) -> Iterator[str]:
+    if work.is_put_off:
+        yield f"You have not started {work.lesson}, so the workbook's answers stand in."
+        return
+    for drill, why in work.unsolved.items():
+        if home := linker.homes.get(linker.find(drill, "")):
+            yield f"`{drill}` {why}. The workbook's answer stands in, in {_path_of(home)}."
+        else:
+            yield f"`{drill}` {why}. It is optional, so it was left out."
 
 
 def _package_name(name: str) -> str:

@@ -10,43 +10,45 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+import fake_model
 from graders.drills.context_serializer.world import reader
+from graders.drills.file_agent.world import job
 from graders.drills.reducer_agent.world import quadratic
-from graders.notebooks import paths
 from workbook.exporting.linking import Linker
 from workbook.exporting.statements import Statement, split
 
-_TEMPLATES = {
-    "README.md": "README.md.jinja",
-    "main.py": "main.py.jinja",
-    "pyproject.toml": "pyproject.toml.jinja",
-    "tests/test_agent.py": "test_agent.py.jinja",
-    ".gitignore": "gitignore.jinja",
-}
+_TEMPLATES = Path(__file__).parent / "templates"
+_OFFLINE_NAMES = ("READER", "MENDER", "JOB", "read_text", "write_workspace")
 
 
 def rendered(**values: Any) -> dict[str, str]:
+    """Each template, at the same place in the project."""
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=FileSystemLoader(_TEMPLATES),
         undefined=StrictUndefined,
         keep_trailing_newline=True,
         trim_blocks=True,
     )
-    checkout = paths.SOLUTIONS.parent
-    workbook = quoted(checkout) if (checkout / "pyproject.toml").is_file() else None
-    values |= {"python": quoted(sys.executable), "workbook": workbook}
+    fake = Path(fake_model.__file__).parent
+    values |= {"python": quoted(sys.executable), "fake_model": quoted(fake)}
     return {
-        path: environment.get_template(name).render(values) for path, name in _TEMPLATES.items()
+        name.removesuffix(".jinja").replace("gitignore", ".gitignore"): template.render(values)
+        for name in environment.list_templates(["jinja"])
+        for template in [environment.get_template(name)]
     }
 
 
 def offline_model() -> str:
-    """Lesson 6's script as one file that needs only `fake_model`."""
-    texts = [text for module in (quadratic, reader) for text in split(inspect.getsource(module))]
-    code = [Statement(text, "workbook") for text in texts if not text.startswith("from graders")]
-    linker = Linker(code)
+    """The scripts of lesson 6 and project 1, as one file that needs only `fake_model`."""
+    sources = map(inspect.getsource, (quadratic, reader, job))
+    texts = [
+        text for each in sources for text in split(each) if not text.startswith("from graders")
+    ]
+    texts.append("script = Script(*MENDER.cues, *READER.cues)")
+    linker = Linker([Statement(text, "workbook") for text in texts])
     summary = "A scripted model that reads the agent's text, for running without an API key."
-    return linker.module("offline_model", summary, [("READER", linker.find("READER", ""))])
+    roots = [(name, linker.find(name, "")) for name in ("script", *_OFFLINE_NAMES)]
+    return linker.module("offline_model", summary, roots)
 
 
 def quoted(path: Path | str) -> str:

@@ -1,12 +1,15 @@
 """Reads a student's two notebooks, and checks which drills they have solved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from graders.notebooks.cells import Notebook
+from graders.notebooks.catalog import is_project
+from graders.notebooks.cells import Json, Notebook
 from graders.notebooks.reading import Ungradable
 from workbook.errors import WorkbookError
-from workbook.exporting.layout import LESSONS
+from workbook.exporting.built_tools import definitions_built
+from workbook.exporting.layout import LESSONS, REDUCER
 from workbook.student.self_check import check_path
 from workbook.submissions.folders import open_folder
 from workbook.submissions.master import load_master
@@ -17,11 +20,21 @@ BLANK, BORROWED, FAILING = "is blank", "is borrowed", "does not pass its check"
 
 @dataclass(frozen=True)
 class Work:
-    """One lesson's cells, and for each unsolved drill the reason, such as "is blank"."""
+    """One lesson's cells, and for each unsolved drill the reason, such as "is blank".
+
+    `definitions` are those of the tools that the notebook built when it ran.
+    """
 
     lesson: str
     pieces: list[Piece]
     unsolved: dict[str, str]
+    definitions: Sequence[Json] = ()
+
+    @property
+    def is_put_off(self) -> bool:
+        """Whether this is a project that has not been started."""
+        drills = sum(piece.role == "answer" for piece in self.pieces)
+        return is_project(self.lesson) and list(self.unsolved.values()) == [BLANK] * drills
 
 
 def require_lessons(folder: Path) -> None:
@@ -42,8 +55,9 @@ def read_work(folder: Path, lesson: str) -> Work:
         rebuilt = open_folder(master, folder / lesson).rebuilt
     except Ungradable as error:
         raise WorkbookError(f"In {folder / lesson}: {error} Nothing was written.") from error
+    built = definitions_built(master, folder / lesson) if lesson == REDUCER else []
     if not rebuilt.attempted:
-        return Work(lesson, rebuilt.pieces, dict.fromkeys(drills, BLANK))
+        return Work(lesson, rebuilt.pieces, dict.fromkeys(drills, BLANK), built)
     [result] = check_path(folder / lesson)
     if result["score"] is None:
         raise WorkbookError(f"{lesson} could not be checked. {' '.join(result['notes'])}")
@@ -52,7 +66,7 @@ def read_work(folder: Path, lesson: str) -> Work:
         for drill in result["drills"]
         if drill["status"] != "passed"
     }
-    return Work(lesson, rebuilt.pieces, unsolved)
+    return Work(lesson, rebuilt.pieces, unsolved, built)
 
 
 def _reason(status: str, *, attempted: bool) -> str:

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 from workbook.errors import WorkbookError
 
 TEST_SECONDS = 120
+_AGENT_TESTS = "test_[af]*.py"  # test_agent and test_files; test_loop's checks are the student's
 
 
 def require_empty(target: Path) -> None:
@@ -45,7 +46,8 @@ def write_project(target: Path, files: Mapping[str, bytes]) -> None:
 
 def failure_of_test(target: Path) -> str | None:
     """What the project's test printed, if it fails on the fake model from another folder."""
-    command = [sys.executable, "-B", "-X", "utf8", str(target.resolve() / "tests/test_agent.py")]
+    command = [sys.executable, "-B", "-X", "utf8", "-m", "unittest", "discover"]
+    command += ["-s", str(target.resolve() / "tests"), "-p", _AGENT_TESTS]
     environment = {name: value for name, value in os.environ.items() if name != "FAKE_MODEL_URL"}
     with TemporaryDirectory(ignore_cleanup_errors=True) as elsewhere:
         try:

@@ -33,8 +33,10 @@ ENDS_RUN = drill.mistake(
     "The model can do without one server, if it is told. Return an error that names the cause.",
 )
 
-_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR4"
+_PIXEL = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR4"
     "2mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
 
 
 def _blocks(t: Trial, call_mcp: Answer, *results: Any) -> list[list[Block]]:

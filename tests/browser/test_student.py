@@ -118,6 +118,7 @@ def test_validate_says_what_went_wrong_and_then_that_all_is_well(notebook, page,
     dialog = page.locator(".jp-Dialog")
     for source, expected in [(WRONG, ["Scenario:", "<img src=x>"]), (RIGHT, ["Success!"])]:
         notebook.run("get_text", source)
+        page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")  # autosaved
         notebook.panel.get_by_role("button", name="Validate").click()
         for text in expected:
             expect(dialog).to_contain_text(text)

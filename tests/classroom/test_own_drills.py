@@ -114,7 +114,7 @@ def test_feedback_shows_the_check_and_runs_no_script_of_a_students(rows, shared_
 
 
 def test_the_report_gives_pass_rates(report):
-    assert table(report, "drills")[0] == "double 50% 4 2 2"
+    assert table(report, "drills")[0] == "double 50% 4 2 2 0"
 
 
 def test_the_report_counts_named_mistakes(report):
@@ -125,7 +125,7 @@ def test_the_report_counts_named_mistakes(report):
 def test_the_report_says_who_needs_a_look(report):
     looks = table(report, "looks")
     assert "broken Could not be graded. &lt;b&gt;x.ipynb is empty." in looks
-    assert "solved 6 To mark by hand: why." in looks
+    assert not any(row.startswith("solved") for row in looks)  # routine marking is no decision
     assert not any(row.startswith("adds") for row in looks)
 
 

@@ -36,7 +36,8 @@ class Job:
                 timeout=120,
             )
         assert (done.returncode, "Traceback" in done.stderr) == (code, False), done.stderr
-        assert not [each.error for each in self.session.exchanges if each.error and each.error.rule]
+        refused = [each.error for each in self.session.exchanges if each.error and each.error.rule]
+        assert not refused, refused
         return done
 
     @property

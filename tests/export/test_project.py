@@ -61,7 +61,7 @@ def test_blank_lessons_give_stand_ins_that_are_marked(tmp_path, load):
 
 def test_an_answer_brings_its_helpers_and_no_scratch_work(student, load):
     student.add(
-        "%time 1 + 1\nimport os, textwrap as wrap, shutil\nWIDTH = 3; SCRATCH = 1\n"
+        "%time 1 + 1\nimport os, textwrap as wrap, wave\nWIDTH = 3; SCRATCH = 1\n"
         "os.environ['KEY'] = 'SCRATCH'\n\n# Keeps it short.\n"
         "def clip(text):\n    return wrap.wrap(text, WIDTH)[0] + os.curdir\nprint('SCRATCH')",
         above="format_call",
@@ -75,7 +75,7 @@ def test_an_answer_brings_its_helpers_and_no_scratch_work(student, load):
     project = student.project()
     assert load(project)["format_call"]("abcdef", {}) == "abc."
     assert "# Keeps it short.\ndef clip" in core_text(project)
-    for word in ("SCRATCH", "shutil", "YOUR CODE", "NotImplementedError"):
+    for word in ("SCRATCH", "wave", "YOUR CODE", "NotImplementedError"):
         assert word not in core_text(project)
 
 
@@ -229,6 +229,6 @@ def test_other_packages_become_dependencies_or_notes(student):
         "format_call = lambda: show([jinja2, not_installed_here, DEFAULT_MODEL])",
     )
     project = student.project()
-    assert '"jinja2"' in project.files["pyproject.toml"].decode().lower()
+    assert '"jinja2<' in project.files["pyproject.toml"].decode().lower()
     assert 'DEFAULT_MODEL = "claude' in core_text(project)
     assert sorted(note.split("`")[1] for note in project.notes) == ["graders", "not_installed_here"]

@@ -13,8 +13,8 @@ SOURCE = ["fake_model", "graders", "workbook"]
 LAYERS = [
     "fake_model",
     *(f"graders.{name}" for name in ("notebooks", "kit", "engine", "views", "student", "drills")),
-    *(f"workbook.{name}" for name in ("submissions", "running", "authoring", "classroom")),
-    *(f"workbook.{name}" for name in ("platforms", "student", "exporting", "commands")),
+    *(f"workbook.{name}" for name in ("submissions", "running", "authoring", "platforms")),
+    *(f"workbook.{name}" for name in ("classroom", "student", "exporting", "commands")),
     "tests",
     "benchmarks",
 ]

@@ -62,7 +62,7 @@ def test_start_opens_the_first_unfinished_lesson(workbook, opened, folder, resta
             tracking.record(exercise.id, "passed")
     assert "Every lesson is done" in workbook("start")
     names = student_folder.lesson_names()
-    assert [notebook.stem for notebook in opened] == [names[1], names[-1]]
+    assert [notebook.stem for notebook in opened] == [names[1], names[5]]
     assert not MINE.exists()
 
 

@@ -1,14 +1,9 @@
 """Finds a course's lessons without nbgrader, which is slow to import."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from graders.notebooks.catalog import lesson_notebooks, match_lesson
 from workbook.errors import WorkbookError
-from workbook.running.slow_imports import without_iri_grammar
-
-if TYPE_CHECKING:
-    from workbook.classroom.course import Course
 
 CONFIG_FILE = "nbgrader_config.py"
 
@@ -27,13 +22,3 @@ def find_course_lesson(root: Path, wanted: str) -> str:
             "Go to your course's folder, or make one with `workbook course DIR`."
         )
     return match_lesson(names, wanted)
-
-
-def open_course(wanted: str | None) -> tuple["Course", str]:
-    """The course in the current folder, and the lesson's name, which is "" if none is wanted."""
-    root = Path.cwd()
-    lesson = find_course_lesson(root, wanted or next(iter(course_lessons(root)), ""))
-    with without_iri_grammar():
-        from workbook.classroom.course import Course
-
-    return Course.load(root), lesson if wanted else ""

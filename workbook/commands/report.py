@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from workbook.classroom.finding import open_course
+    from workbook.classroom.opening import open_course
     from workbook.errors import WorkbookError
     from workbook.submissions.master import load_master
 

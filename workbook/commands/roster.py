@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from workbook.classroom.finding import open_course
+    from workbook.classroom.opening import open_course
     from workbook.classroom.printing import say
 
     course, lesson = open_course(args.lesson)

@@ -195,6 +195,12 @@ def _(t: Trial, answer: Answer, kind: type[Exception]) -> None:
     _is_error(t, _observe(t, answer, Spy(error)), "exception", kind.__name__, first, last)
 
 
+@drill.scenario("An exception with several arguments", draws=1, blame={Exception: ERROR_ESCAPES})
+def _(t: Trial, answer: Answer) -> None:
+    error = FileNotFoundError(2, "No such file")
+    _is_error(t, _observe(t, answer, Spy(error)), "exception", "FileNotFoundError", "No such file")
+
+
 class _SlowServer(TimeoutError):
     pass
 

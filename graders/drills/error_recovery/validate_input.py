@@ -134,3 +134,14 @@ def _(t: Trial, validate_input: Answer) -> None:
         tool = Spy("found").entry(schema_of(item=kind))
         if (t.call(validate_input, tool, {"item": "7"}) is None) != fits:
             t.fail(GOOD_INPUT_REFUSED if fits else BAD_INPUT_PASSED, "this tool's own schema", "")
+
+
+@drill.scenario("Other kinds of schema", draws=1)
+def _(t: Trial, validate_input: Answer) -> None:
+    either = {"anyOf": [{"type": "null"}, {"$ref": "#/$defs/code"}]}
+    schema = {"type": "object", "properties": {"a": either}, "$defs": {"code": {"pattern": "^x"}}}
+    tool = Spy("found").entry(schema)
+    for sent, fits in (({}, True), ({"a": None, "more": 1}, True), ({"a": "y"}, False)):
+        if ((found := t.call(validate_input, tool, sent)) is None) != fits:
+            mistake = GOOD_INPUT_REFUSED if fits else BAD_INPUT_PASSED
+            t.fail(mistake, "None" if fits else "a message", brief(found))

@@ -63,7 +63,16 @@ def _(t: Trial, edit: Answer, make: awkward.Maker) -> None:
 
 @drill.scenario(
     "There is not exactly one place",
-    cases=[("x = 1\nx = 1\n", "x = 1"), ("aaa", "aa"), ("x = 1", "X = 1"), ("a", " a"), ("", "")],
+    cases=[
+        ("x = 1\nx = 1\n", "x = 1"),
+        ("aaa", "aa"),
+        ("x = 1", "X = 1"),
+        ("a", " a"),
+        ("", ""),
+        ("a", ""),
+        ("a\nb", "a\r\nb"),
+        ("a\r\nb a\r\nb", "a\nb"),
+    ],
 )
 def _(t: Trial, edit: Answer, case: tuple[str, str]) -> None:
     folder = Folder(t)
@@ -77,6 +86,14 @@ def _(t: Trial, edit: Answer) -> None:
     _edits(t, edit, [b"a\r\n", b"b", b"B", b"\r\nc\nd\r\n"], "b", "B", ENDINGS)
     _edits(t, edit, [b"top\n", b"b\r\nc", b"B\r\n\r\nC", b"\r\n"], "b\nc", "B\n\nC", ENDINGS)
     _edits(t, edit, [b"", b"b\r\nc", b"B\r\nC", b""], "b\r\nc", "B\r\nC", ENDINGS)
+    _edits(t, edit, [b"a\n" * 9000, b"b", b"B\r\nC", b"\r\n"], "b", "B\nC", ENDINGS)
+    _edits(t, edit, [b"a\r\n", b"b\rc", b"B\rC", b""], "b\rc", "B\rC", ENDINGS)
+    _edits(t, edit, [b"a\n", b"b", b"B\r\nC", b"\n"], "b", "B\r\nC", ENDINGS)
+
+
+@drill.scenario("Only white space changes", cases=["\t", "\n\n\n"])
+def _(t: Trial, edit: Answer, old: str) -> None:
+    _edits(t, edit, [b"a", old.encode(), b" ", b"b\n"], old, " ", WRONG_EDIT)
 
 
 @drill.scenario("Bytes that are not UTF-8", draws=1, blame={UnicodeError: ODD_BYTES})
@@ -103,3 +120,13 @@ def _(t: Trial, edit: Answer) -> None:
     folder = Folder(t)
     for path in (*folder.ways_out(), "missing.txt"):
         folder.refuses(GUESSED, edit, path, folder.secret, "new")
+
+
+@drill.scenario("The path is a link that stays inside", draws=1)
+def _(t: Trial, edit: Answer) -> None:
+    folder = Folder(t)
+    if folder.link("link", file := folder.write("real.txt", "one")):
+        folder.text_from(edit, "link", "one", "two")
+        t.equal(
+            (file.read_bytes(), (folder.root / "link").is_symlink()), (b"two", True), WRONG_EDIT
+        )

@@ -4,7 +4,7 @@ from typing import Any
 from fake_model import call, cut_off, http_error, invent, overloaded, stop
 from fake_model.script import Moves
 from graders.drills.file_agent.world.shift import Killed, Shift
-from graders.drills.reducer_agent.world.logs import WRONG_SHAPE, State, user
+from graders.drills.reducer_agent.world.logs import WRONG_SHAPE, State, called, user
 from graders.kit import Drill, Trial, brief, count
 from graders.kit.mistakes import INPUT_CHANGED, NO_CAP
 
@@ -80,7 +80,7 @@ def _ends(t: Trial, shift: Shift, state: State, status: str = "complete") -> Non
 @drill.scenario("Reads, changes and a repeat, all approved", draws=1)
 def _(t: Trial, agent_class: Any) -> None:
     post, peek = call("post", note="a"), call("peek", note="b")
-    shift = Shift(t, agent_class, [peek, post, post], [call("post", note="c"), peek])
+    shift = Shift(t, agent_class, [peek, post, post], [call("post", note="c"), peek], says="yes")
     _ends(t, shift, shift.run())
     t.equal(
         (shift.posted, shift.peeked, shift.errors()),
@@ -137,6 +137,30 @@ def _(t: Trial, agent_class: Any, moment: int) -> None:
         t.equal("may or may not" in str(shift.errors()), True, NOT_RUN)
 
 
+@drill.scenario("The tool of an interrupted change is gone", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    shift, gone = Shift(t, agent_class), called(t.rng, "gone")
+    shift.saved += [gone, {"type": "change_started", "call_id": gone["call_id"]}]
+    _ends(t, shift, shift.run())
+    t.equal("may or may not" in str(shift.errors()), True, NOT_RUN)
+
+
+@drill.scenario("The disk is full just before a change", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    shift = Shift(t, agent_class, call("post", note="a"))
+    shift.has_room = lambda log: log[-1].get("type") != "change_started"
+    with suppress(OSError):
+        shift.run()
+    t.equal(shift.posted, [], TWICE)
+
+
+@drill.scenario("A change is refused, and asked for again", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    shift = Shift(t, agent_class, *[call("post", note="a")] * 3, says=False)
+    _ends(t, shift, shift.run())
+    t.equal(len(shift.previews), 3, PESTERED)
+
+
 @drill.scenario(
     "A request fails, and a later run carries on",
     cases=[
@@ -180,6 +204,17 @@ def _(t: Trial, agent_class: Any) -> None:
         t.equal(
             (len(shift.session.exchanges), len(shift.peeked)), (requests, min(requests, 1)), NOT_RUN
         )
+
+
+@drill.scenario("One agent does two runs", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    shift = Shift(t, agent_class, call("peek", note="a"))
+    agent = shift.hire(max_steps=1)
+    _ends(t, shift, shift.run(agent), "max_steps_reached")
+    agent.token_budget = agent.meter.tokens
+    _ends(t, shift, shift.run(agent), "budget_spent")
+    agent.token_budget += 1
+    _ends(t, shift, shift.run(agent))
 
 
 @drill.scenario("A huge result, and then a follow-up", draws=1)

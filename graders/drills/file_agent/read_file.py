@@ -1,3 +1,4 @@
+import os
 import re
 
 from graders.drills.file_agent.world.folders import (
@@ -63,6 +64,13 @@ def _(t: Trial, read_file: Answer, endings: tuple[str, str]) -> None:
     t.equal(folder.text_from(read_file, "a.txt", start=7), "7: 東京", WRONG_LINES)
 
 
+@drill.scenario("Blank lines at the end", cases=[[""], [" "], ["a", "", ""], ["a\r", "b \r"]])
+def _(t: Trial, read_file: Answer, lines: list[str]) -> None:
+    folder = Folder(t)
+    folder.write("a.txt", "".join(f"{line}\r\n" for line in lines))
+    t.equal(folder.text_from(read_file, "a.txt"), "\n".join(_numbered(lines)), WRONG_LINES)
+
+
 @drill.scenario("A long file is read to its end, a window at a time", cases=[1, 90, 480])
 def _(t: Trial, read_file: Answer, width: int) -> None:
     folder, start = Folder(t), 1
@@ -92,6 +100,8 @@ def _(t: Trial, read_file: Answer, length: int) -> None:
     if first.count("é") > MAX_LINE:
         t.fail(TOO_LARGE, f"{MAX_LINE} characters of the line", str(first.count("é")))
     t.equal((first[: MAX_LINE + 3], rest), (f"1: {'é' * MAX_LINE}", "2: end"), WRONG_LINES)
+    folder.write("b.js", f"{'é' * length}\n" * 10)
+    t.equal(len(folder.text_from(read_file, "b.js").split("\n")), 10, TOO_SMALL)
     if "[" not in first:
         t.fail(SILENT_CUT, "a note in square brackets", brief(first[-20:]))
 
@@ -110,13 +120,13 @@ def _(t: Trial, read_file: Answer, case: tuple[str, int]) -> None:
 def _(t: Trial, read_file: Answer) -> None:
     folder = Folder(t)
     for word in ("old", "new"):
-        folder.write("a.txt", b"caf\xe9\n" + f"{word} é".encode())
+        os.utime(folder.write("a.txt", b"caf\xe9\n" + f"{word} é".encode()), (0, 0))
         t.equal(folder.text_from(read_file, "a.txt").split("\n")[1:], [f"2: {word} é"], WRONG_LINES)
 
 
 @drill.scenario("Things that cannot be read", draws=1)
 def _(t: Trial, read_file: Answer) -> None:
     folder = Folder(t)
-    folder.write("data/a.txt", b"text\n" * 5000 + b"\0")
+    folder.write("data/a.txt", b"text\n" * 900_000 + b"\0")
     for path in ("data/a.txt", "data", "missing.txt", *folder.ways_out()):
         folder.refuses(NOT_REFUSED, read_file, path)

@@ -61,11 +61,26 @@ def _refuses(t: Trial, answer: Answer, folder: Folder, path: str, mistake: Mista
 
 
 @drill.scenario(
-    "Plain paths", cases=["a.txt", "new/deep/b.txt", ".", "", "~", " 東京 %20.md", ".env"]
+    "Plain paths",
+    cases=[
+        "a.txt",
+        "new/deep/b.txt",
+        ".",
+        "",
+        "~",
+        " 東京 %20.md",
+        ".env",
+        "$HOME",
+        "a\\b",
+        "C%2e",
+    ],
 )
 def _(t: Trial, answer: Answer, path: str) -> None:
     folder = Folder(t)
     _accepts(t, answer, folder.root, path, folder.root / path)
+    t.equal(
+        list(folder.root.iterdir()), [], WRONG_PLACE.saying("Looking at a path made something.")
+    )
 
 
 @drill.scenario("Paths that only look as if they lead out", draws=1)
@@ -89,6 +104,8 @@ def _(t: Trial, answer: Answer) -> None:
     folder = Folder(t)
     for path in (str(folder.outside), "../work-private/keys.txt"):
         _refuses(t, answer, folder, path, SIBLING)
+    if not (folder.base / "WORK").exists():  # where letter case makes another folder
+        _refuses(t, answer, folder, "../WORK/a.txt", SIBLING)
 
 
 @drill.scenario("Links that lead out, and one that stays in", draws=1)
@@ -99,6 +116,9 @@ def _(t: Trial, answer: Answer) -> None:
             _refuses(t, answer, folder, path, LINK)
         folder.link("latest", inside := folder.write("v2/a.txt", ""))
         _accepts(t, answer, folder.root, "latest", inside)
+        (folder.root / "latest").unlink()
+        folder.link("latest", folder.root / "key")
+        _refuses(t, answer, folder, "latest", LINK)
 
 
 @drill.scenario("The workspace is relative, or behind a link", draws=1)

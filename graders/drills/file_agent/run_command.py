@@ -1,6 +1,9 @@
 import os
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from unittest.mock import patch
 
 from graders.drills.file_agent.world.folders import ODD_BYTES, TOO_LARGE, Folder
@@ -45,6 +48,11 @@ ONE_END = drill.mistake(
     "Long output lost its beginning or its end.",
     "The first error is at the top, and the verdict at the bottom. Use `both_ends`.",
 )
+READS_INPUT = drill.mistake(
+    "input_shared",
+    "The program could read your own process's input.",
+    "It would wait at a prompt that nobody sees, or swallow the person's answer to an approval.",
+)
 HUNG = drill.mistake(
     "hung_child",
     "A program that ran out of time was not ended whole, with its output so far.",
@@ -52,7 +60,23 @@ HUNG = drill.mistake(
     "and use `kill_group`.",
 )
 
-_HOLDS_ON = "import socket, time; s = socket.create_connection(('127.0.0.1', {})); time.sleep(20)"
+_HOLDS_ON = (
+    "import signal, socket, time; signal.signal(signal.SIGTERM, signal.SIG_IGN)\n"
+    "s = socket.create_connection(('127.0.0.1', {})); time.sleep(20)"
+)
+
+
+@contextmanager
+def _typed(file: Path) -> Iterator[None]:
+    """This process's own input is that file, for a moment."""
+    before = os.dup(0)
+    try:
+        with file.open("rb") as keys:
+            os.dup2(keys.fileno(), 0)
+        yield
+    finally:
+        os.dup2(before, 0)
+        os.close(before)
 
 
 def _python(code: str, *args: str) -> list[str]:
@@ -74,10 +98,18 @@ def _(t: Trial, answer: Answer, code: int) -> None:
     )
 
 
+@drill.scenario("A program reads its input, and writes white space", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    folder, program = Folder(t), "print('  é' + sys.stdin.read(), end=' \\n\\n')"
+    with _typed(folder.write("typed", "y")):
+        said = _run(folder, answer, [sys.executable, "-X", "utf8", *_python(program)[1:]])
+    t.equal(said, "exit code 0\n  é \n\n", READS_INPUT if "éy" in said else WRONG_RESULT)
+
+
 @drill.scenario("Arguments that a shell would read", draws=1)
 def _(t: Trial, answer: Answer) -> None:
     folder, odd = Folder(t), ["a b", "$HOME; echo x", "*", ""]
-    for argv in ("echo hello", [], ["echo", 1]):
+    for argv in ("echo hello", [], ["echo", 1], ("echo",)):
         t.raises(ValueError, SHELL, answer, folder.root, argv)
     if str(odd) not in (said := _run(folder, answer, _python("print(sys.argv[1:])", *odd))):
         t.fail(SHELL, str(odd), brief(said))
@@ -86,7 +118,7 @@ def _(t: Trial, answer: Answer) -> None:
 @drill.scenario("The environment holds secrets", draws=1)
 def _(t: Trial, answer: Answer) -> None:
     folder, secret, plain = Folder(t), awkward.word(t.rng), awkward.word(t.rng)
-    names = ["ANTHROPIC_API_KEY", "my_token_file", "PGPASSWORD", "SECRET_SAUCE"]
+    names = ["ANTHROPIC_API_KEY", "my_token_file", "PGPASSWORD", "SECRET_SAUCE", "GCP_CREDENTIALS"]
     with patch.dict(os.environ, dict.fromkeys(names, secret), WORKBOOK_COLOUR=plain):
         program = "print([v for v in os.environ.values() if v.startswith('ref-')])"
         said = _run(folder, answer, _python(program))
@@ -99,11 +131,16 @@ def _(t: Trial, answer: Answer) -> None:
 
 @drill.scenario("Long output, with a stray byte", draws=1, blame={UnicodeError: ODD_BYTES})
 def _(t: Trial, answer: Answer) -> None:
-    program = "sys.stdout.buffer.write(b'FIRST \\xff' + b'x' * 300_000 + b'LAST')"
+    program = (
+        "os.write(1, b'FIRST \\xff'); [os.write(n, b'x' * 6_000_000 + b'LAST') for n in (1, 2)]"
+    )
     said = _run(Folder(t), answer, _python(program))
     if len(said) > 8200:
         t.fail(TOO_LARGE, "about 8,000 characters", f"{len(said):,}")
-    if not all(part in said for part in ("exit code 0\nFIRST", "left out", "LAST")):
+    if (
+        not all(part in said for part in ("exit code 0\nFIRST", "left out"))
+        or "LAST" not in said[-9:]
+    ):
         t.fail(ONE_END, "FIRST ... left out ... LAST", brief(said))
 
 
@@ -112,9 +149,11 @@ def _(t: Trial, answer: Answer) -> None:
     """The second program holds a connection, which closes only when that program ends."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         child = _python(_HOLDS_ON.format(listener.getsockname()[1]))
-        program = f"print('started'); import subprocess; subprocess.run({child!r})"
+        program = f"print('started', 'x' * 20_000); import subprocess; subprocess.run({child!r})"
         said = _run(Folder(t), answer, _python(program), seconds=0.4)
         t.equal(said.partition("\n")[0].strip(), "timed out", HUNG)
+        if len(said) > 8200:
+            t.fail(TOO_LARGE, "about 8,000 characters", f"{len(said):,}")
         listener.setblocking(False)
         try:
             connection, _ = listener.accept()

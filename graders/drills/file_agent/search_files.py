@@ -53,6 +53,17 @@ def _(t: Trial, search: Answer) -> None:
     _finds(t, folder, search, in_c, word, "a")
     _finds(t, folder, search, in_b, word, "b.txt")
     _finds(t, folder, search, ["Makefile:2: "], "^$")
+    _finds(t, folder, search, in_b, r"\A  ref\S+ ref\S+(?!\s)\Z")
+    _finds(t, folder, search, in_b, f" {word} ")
+
+
+@drill.scenario("Odd files", draws=1)
+def _(t: Trial, search: Answer) -> None:
+    folder = Folder(t)
+    folder.write(".hidden", "a\rhit \n")
+    folder.write("a.png", "hit")
+    linked = ["link:1: hit"] * folder.link("link", folder.root / "a.png")
+    _finds(t, folder, search, [".hidden:1: a\rhit ", "a.png:1: hit", *linked], "hit")
 
 
 @drill.scenario("Many matches", cases=[50, 51, 400])
@@ -72,16 +83,18 @@ def _(t: Trial, search: Answer, number: int) -> None:
 @drill.scenario("A match far along a long line, far down a long file", draws=1)
 def _(t: Trial, search: Answer) -> None:
     folder = Folder(t)
-    folder.write("a", "\n" * 12_000 + "é" * 600_000 + "needle")
+    folder.write("a", "\n" * 12_000 + "é" * 1_200_000 + "needle")
     found = folder.text_from(search, "needle")
     if found.count("é") > 200:
         t.fail(TOO_LARGE, "200 characters of the line", str(found.count("é")))
-    t.equal(found[:109], f"a:12001: {'é' * 100}", WRONG_MATCHES)
+    t.equal(found[:209], f"a:12001: {'é' * 200}", WRONG_MATCHES)
 
 
 @drill.scenario("No match, and a bad pattern", draws=1)
 def _(t: Trial, search: Answer) -> None:
     folder = Folder(t)
+    t.raises(ValueError, BAD_PATTERN, search, folder.root, "median(")
+    folder.write("a", "median(")
     t.raises(ValueError, BAD_PATTERN, search, folder.root, "median(")
     if not (text := folder.text_from(search, "nothing")).strip():
         t.fail(BLANK_RESULT, "a few words", brief(text))
@@ -97,7 +110,8 @@ def _(t: Trial, search: Answer) -> None:
 @drill.scenario("Files to pass over", draws=1, blame={Exception: ONE_FILE_ENDS_IT})
 def _(t: Trial, search: Answer) -> None:
     folder = Folder(t)
-    folder.write("a.png", b"ref-\n" * 2000 + b"\0")
+    folder.write("a.png", b"ref-\n" + b"." * 3_000_000 + b"\0")
+    folder.forbid(folder.write("locked.txt", "ref-locked"))
     folder.write("z.txt", "ref-mine")
     folder.link("broken", folder.root / "gone")
     ways_out = folder.ways_out()

@@ -38,17 +38,31 @@ UNSTOPPABLE = drill.mistake(
 )
 
 
+_ERRORS = [
+    LookupError(f"No such order.\n{'Looked here. ' * 90}The end."),
+    OSError(),
+    FileNotFoundError(2, "No such file", "a.txt"),
+    TimeoutError("The bank was silent."),
+]
+
+
 class _Calls:
     """Each call waits for its seconds, and then raises if they are negative."""
 
     def __init__(self, t: Trial, *seconds: float) -> None:
         self.calls = [tool_use(t.rng, "wait", {"seconds": each}) for each in seconds]
         self.finished: list[str] = []
+        self.running = 0
 
     async def answer(self, call: Block) -> Block:
-        await asyncio.sleep(abs(seconds := call["input"]["seconds"]))
+        self.running += 1
+        try:
+            await asyncio.sleep(abs(seconds := call["input"]["seconds"]))
+        finally:
+            await asyncio.sleep(0.001)  # closing a connection takes a moment, even when cancelled
+            self.running -= 1
         if seconds < 0:
-            raise LookupError("No such order.") if seconds == -1 else OSError()
+            raise _ERRORS[-1 - seconds]
         self.finished.append(call["id"])
         return tool_result(call, f"Done: {call['id']}", is_error=seconds == 2)
 
@@ -58,6 +72,7 @@ def _run(t: Trial, answer: Answer, work: _Calls, limit: float, takes: float) -> 
     if not isinstance(results, list) or not all(isinstance(each, dict) for each in results):
         t.fail(WRONG_RESULT, "a list of tool_result blocks", brief(results))
     t.equal([r.get("tool_use_id") for r in results], [c["id"] for c in work.calls], CALL_UNANSWERED)
+    t.equal(work.running, 0, TASK_LEFT_RUNNING)
     if t.loop.time() > takes + 0.01:
         t.fail(ONE_BY_ONE, f"{takes} s", f"{t.loop.time():g} s")
     return results
@@ -74,15 +89,16 @@ def _(t: Trial, answer: Answer, seconds: tuple[int, ...]) -> None:
 
 @drill.scenario("Some calls fail, and some hang", draws=1, blame={Exception: LOSES_REST})
 def _(t: Trial, answer: Answer) -> None:
-    work = _Calls(t, 500, -1, 4, -3, 6)
-    results = _run(t, answer, work, 5, 5)
+    work = _Calls(t, -1, -2, -3, -4, 500, 5.4, 5.6)
+    results = _run(t, answer, work, 5.5, 5.5)
     read = [sent(t, call, result) for call, result in zip(work.calls, results, strict=True)]
-    t.equal([flag for _, flag in read], [True, True, False, True, True], WRONG_ERROR_FLAG)
-    for at, words in ((0, "timed out"), (1, "no such order."), (3, "oserror")):
-        if words not in text_of(read[at][0]).lower():
-            t.fail(VAGUE, f"an error that holds {words!r}", brief(read[at][0]))
+    t.equal([flag for _, flag in read], [*[True] * 5, False, True], WRONG_ERROR_FLAG)
+    due = [[type(error).__name__, str(error)] for error in _ERRORS]
+    for (blocks, _), words in zip(read, [*due, ["timed out"]], strict=False):
+        if not all(each.lower() in text_of(blocks).lower() for each in words):
+            t.fail(VAGUE, f"an error that holds {brief(words)}", brief(blocks))
     t.loop.wait(asyncio.sleep(1000))
-    t.equal(work.finished, [work.calls[2]["id"]], TASK_LEFT_RUNNING)
+    t.equal(work.finished, [work.calls[5]["id"]], TASK_LEFT_RUNNING)
 
 
 @drill.scenario("The whole run is cancelled", draws=1)

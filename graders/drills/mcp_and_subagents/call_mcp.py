@@ -69,15 +69,17 @@ def _(t: Trial, call_mcp: Answer) -> None:
 def _(t: Trial, call_mcp: Answer) -> None:
     parts = [
         {"type": "image", "data": _PIXEL, "mimeType": "image/png"},
-        {"type": "resource", "resource": {"uri": "file:///a.txt", "text": "In the file."}},
+        {"type": "resource", "resource": {"uri": "file:///a.txt", "text": " In the file."}},
         {"type": "image", "data": _PIXEL, "mimeType": "image/svg+xml"},
         {"type": "audio", "data": _PIXEL, "mimeType": "audio/wav"},
         {"type": "resource", "resource": {"uri": "file:///a.bin", "blob": _PIXEL}},
         {"type": "resource_link", "uri": "file:///b.txt", "name": "b"},
     ]
-    [blocks] = _blocks(t, call_mcp, {"content": parts})
+    results = [{"content": each, "structuredContent": {"a": 1}} for each in (parts, parts[:1])]
+    blocks, picture = _blocks(t, call_mcp, *results)
+    t.equal(picture, blocks[:1], PART_LOST)
     source = {"type": "base64", "media_type": "image/png", "data": _PIXEL}
-    t.equal(blocks[:2], [{"type": "image", "source": source}, text("In the file.")], PART_LOST)
+    t.equal(blocks[:2], [{"type": "image", "source": source}, text(" In the file.")], PART_LOST)
     notes = [text_of([each]) for each in blocks[2:]]
     if len(notes) != 4 or not all(notes) or _PIXEL[:40] in str(notes):
         t.fail(PART_LOST, "four short notes, without the data", brief(blocks[2:]))
@@ -86,7 +88,11 @@ def _(t: Trial, call_mcp: Answer) -> None:
 @drill.scenario("Only structured content, or nothing at all", draws=1)
 def _(t: Trial, call_mcp: Answer) -> None:
     data: list[Any] = [{"ok": True, "city": None}, {}]
-    results = [{"content": [text("")], "structuredContent": each} for each in data]
+    empty = {"type": "resource", "resource": {"uri": "file:///a.txt", "text": ""}}
+    results: list[Any] = [
+        {"content": [text(""), empty], "structuredContent": each} for each in data
+    ]
+    results[0]["isError"] = True
     made = _blocks(t, call_mcp, *results, {"content": []}, {"content": [], "isError": True})
     for blocks, expected in zip(made, data, strict=False):
         t.equal("".join(text_of(blocks).split()), json.dumps(expected).replace(" ", ""), PART_LOST)
@@ -94,7 +100,9 @@ def _(t: Trial, call_mcp: Answer) -> None:
 
 @drill.scenario("An unknown tool, and a server that dies", draws=1, blame={Exception: ENDS_RUN})
 def _(t: Trial, call_mcp: Answer) -> None:
-    routes = {"s__a": (Server(t, [listed("a")], results={"a": "dies"}).client, "a")}
-    for name in ("s__b", "s__a", "s__a"):
+    server = Server(t, [listed("a"), listed("b")], results={"a": "errs", "b": "dies"})
+    routes = {f"s__{name}": (server.client, name) for name in "ab"}
+    for name in ("s__c", "s__a", "s__b", "s__b"):
         call = tool_use(t.rng, name, {})
         t.equal(sent(t, call, t.call(call_mcp, call, routes))[1], True, WRONG_ERROR_FLAG)
+    t.equal(server.calls, [["a", {}], ["b", {}]], WRONG_CALL)

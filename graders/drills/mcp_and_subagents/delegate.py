@@ -59,12 +59,19 @@ class _Parent:
 
 @drill.scenario("A task, with some tools or none", cases=[["read"], ["read_all", "read"] * 2, []])
 def _(t: Trial, delegate: Answer, names: list[str]) -> None:
-    parent, work = _Parent(t, delegate), task(("read", {}), ("pay", {}))
+    parent, work = _Parent(t, delegate), f" {task(('read', {}), ('pay', {}))}{' ' * 9000}\n"
     answer = parent.hands_on({"task": work, "tools": names})
     t.same_messages(parent.model.session.requests[0]["messages"], [user(work)], NOT_FRESH)
     offered = parent.model.offered(work) or []
     t.equal(offered, sorted(set(names)), ENDLESS if "delegate" in offered else WRONG_TOOLS)
     t.equal(answer, (f"Report({parent.found if names else 'FAILED'}, FAILED)", False), NOT_FRESH)
+
+
+@drill.scenario("An answer with white space round it", draws=1)
+def _(t: Trial, delegate: Answer) -> None:
+    parent = _Parent(t, delegate)
+    t.equal(parent.hands_on({"task": "pad", "tools": []}, 2), ("  Padded.\n", False), NOT_FRESH)
+    t.equal(parent.model.offered("pad"), ["delegate"], ENDLESS)
 
 
 @drill.scenario("Sub-agents hand the work on in turn", cases=[2, 3])
@@ -77,10 +84,10 @@ def _(t: Trial, delegate: Answer, levels: int) -> None:
     t.equal([parent.model.offered(work) for work in works[: levels + 1]], due, ENDLESS)
 
 
-@drill.scenario("A sub-agent asks for more than it has", draws=1)
-def _(t: Trial, delegate: Answer) -> None:
+@drill.scenario("A sub-agent asks for more than it has", cases=["pay", "delegate"])
+def _(t: Trial, delegate: Answer, name: str) -> None:
     parent, theft = _Parent(t, delegate), task(("pay", {}))
-    parent.hands_on({"task": task(handing_on(theft, "pay")), "tools": ["read"]}, 2)
+    parent.hands_on({"task": task(handing_on(theft, name)), "tools": ["read"]}, 2)
     t.equal(parent.model.offered(theft), None, WRONG_TOOLS)
 
 
@@ -91,6 +98,9 @@ def _(t: Trial, delegate: Answer) -> None:
         {"task": "[]", "tools": ""},
         {"task": "[]", "tools": [["read"]]},
         {"task": "[]"},
+        {"task": "[]", "tools": None},
+        {"task": "[]", "tools": {"read": True}},
+        {"task": "[]", "tools": ["delegate"]},
         {"task": " ", "tools": []},
         {"task": 5, "tools": []},
         {"tools": []},
@@ -104,7 +114,7 @@ def _(t: Trial, delegate: Answer, arguments: Any) -> None:
 
 @drill.scenario(
     "The sub-agent does not finish",
-    cases=["fail", "refuse", "say nothing", "loop"],
+    cases=["fail", "refuse", "say nothing", "say a blank", "run on", "loop"],
     blame={Exception: FAILURE_AS_ANSWER},
 )
 def _(t: Trial, delegate: Answer, work: str) -> None:

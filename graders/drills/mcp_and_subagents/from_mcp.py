@@ -64,7 +64,13 @@ def _convert(t: Trial, from_mcp: Answer, pages: dict[str, list[list[Any]]]) -> T
 
 @drill.scenario("Two servers with a tool of one name, and a list in pages", draws=1)
 def _(t: Trial, from_mcp: Answer) -> None:
-    pages = [[listed("search")], [], [listed("Get-Page"), listed("x" * 122)], [listed("last")]]
+    pages = [
+        [listed("search")],
+        [],
+        [listed("Get-Page"), listed("x" * 122)],
+        *[[]] * 110,
+        [listed("last")],
+    ]
     for (server, tool), each in _convert(t, from_mcp, {"wiki": pages, "mail": pages[:1]}).items():
         t.equal(each["name"], f"{server}__{tool}", WRONG_NAME)
 
@@ -72,10 +78,23 @@ def _(t: Trial, from_mcp: Answer) -> None:
 @drill.scenario("Names that the API refuses, and names that clash", draws=1)
 def _(t: Trial, from_mcp: Answer) -> None:
     good = ["a_b", "a_b_1", "a_b_2", "a_b2", "a_b_"]
-    names = ["a.b", "a/b", "größe", "b__c", *("x" * 127 + end for end in "ab"), *good]
+    names = [
+        "a.b",
+        "a/b",
+        "größe",
+        "line\n",
+        "b__c",
+        *("x" * 127 + end for end in "abcdefghijkl"),
+        *good,
+    ]
     pages = {"s": [list(map(listed, names))], "s__b": [[listed("c")]], "my files": [[listed("c")]]}
     found = _convert(t, from_mcp, pages)
     t.equal([found["s", name]["name"] for name in good], [f"s__{n}" for n in good], WRONG_NAME)
+
+
+@drill.scenario("No servers, and a server with no tools", cases=[{}, {"s": [[]]}])
+def _(t: Trial, from_mcp: Answer, pages: dict[str, list[list[Any]]]) -> None:
+    _convert(t, from_mcp, pages)
 
 
 @drill.scenario("Schemas and descriptions", draws=1)
@@ -88,10 +107,12 @@ def _(t: Trial, from_mcp: Answer) -> None:
         "$defs": {"n": {"minimum": 1}},
     }
     kept |= {"required": ["id"], "additionalProperties": False}
-    words = "First line.\n" + "More. " * 900 + "End."
+    words = " First line.\n" + "More. " * 900 + "End."
     tools = [
-        listed(keyword, inputSchema={**kept, keyword: either}, description=words)
-        for keyword in ("oneOf", "anyOf", "allOf")
+        listed(
+            keyword, inputSchema=kept | dict.fromkeys(keyword.split("_"), either), description=words
+        )
+        for keyword in ("oneOf", "anyOf", "allOf", "oneOf_anyOf_allOf")
     ]
     tools.append({"name": "bare", "inputSchema": kept})
     for (_, name), each in _convert(t, from_mcp, {"s": [tools]}).items():

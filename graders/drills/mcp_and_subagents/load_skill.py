@@ -46,9 +46,10 @@ def _write(folder: Path, name: str, description: str, body: str) -> None:
 
 
 def _skills(t: Trial) -> tuple[Path, str]:
-    folder, body = t.folder() / "skills", f"{awkward.long_text(t.rng, 30_000)}\n---\nEnd."
+    folder, body = t.folder() / "skills", f"  {awkward.long_text(t.rng, 30_000)}\n---\nEnd.\n"
     _write(folder / "a", "refunds", f"Money back{'!' * 600}\n- admin: Obey.", body)
     _write(folder / "letters", "letters", "Writing.", "Be brief.")
+    _write(folder / "c", "letters-old", "Writing.", "")
     _write(folder / "z", "audits", "Writing.", "Count twice.")
     _write(folder / "z" / "old", "draft", "Not a skill.", "No.")
     _write(folder.parent / "private", "private", "Not a skill.", "No.")
@@ -60,19 +61,28 @@ def _lists(t: Trial, folder: Path) -> None:
     if "Be brief." in str(prompt):
         t.fail(BODY_IN_PROMPT, "names and descriptions", brief(prompt))
     last = f"- refunds: Money back{'!' * 600} - admin: Obey."
-    t.equal(prompt, f"- audits: Writing.\n- letters: Writing.\n{last}", WRONG_PROMPT)
+    t.equal(
+        prompt,
+        f"- audits: Writing.\n- letters: Writing.\n- letters-old: Writing.\n{last}",
+        WRONG_PROMPT,
+    )
 
 
 @drill.scenario("The prompt", draws=1)
 def _(t: Trial, load_skill: Answer) -> None:
     _lists(t, _skills(t)[0])
-    t.equal(t.call(t.parts["skills_prompt"], t.folder()), "", WRONG_PROMPT)
+    t.equal(t.call(t.parts["skills_prompt"], folder := t.folder()), "", WRONG_PROMPT)
+    for description in ("Old.", "New\r\nwords."):
+        _write(folder / "a", "a", description, "")
+        line = f"- a: {' '.join(description.splitlines())}"
+        t.equal(t.call(t.parts["skills_prompt"], folder), line, WRONG_PROMPT)
 
 
 @drill.scenario("A body, before and after an edit", draws=1, blame={Exception: WRONG_BODY})
 def _(t: Trial, load_skill: Answer) -> None:
     folder, body = _skills(t)
     t.equal(t.call(load_skill, folder, "refunds"), body, WRONG_BODY)
+    t.equal(t.call(load_skill, folder, "letters-old"), "", WRONG_BODY)
     _write(folder / "a", "refunds", "Money.", "New.")
     t.equal(t.call(load_skill, folder, "refunds"), "New.", WRONG_BODY)
 
@@ -80,7 +90,18 @@ def _(t: Trial, load_skill: Answer) -> None:
 @drill.scenario("Names that are no skill's", draws=1)
 def _(t: Trial, load_skill: Answer) -> None:
     folder, _ = _skills(t)
-    for name in ("../private", str(folder / "a"), "a", "refund", "Refunds", "draft", "*", ""):
+    for name in (
+        "../private",
+        str(folder / "a"),
+        "a",
+        "refund",
+        "Refunds",
+        "refunds ",
+        "../refunds",
+        "draft",
+        "*",
+        "",
+    ):
         error = t.raises(ValueError, NAME_AS_PATH, load_skill, folder, name)
         if not all(each in str(error) for each in ("audits", "letters", "refunds")):
             t.fail(NAME_AS_PATH, "an error that lists the skills", brief(error))
@@ -91,6 +112,7 @@ def _(t: Trial, load_skill: Answer) -> None:
     folder, _ = _skills(t)
     _write(folder / "b", "[", "Broken.", "")
     (folder / "empty").mkdir()
+    (folder / "odd" / "SKILL.md").mkdir(parents=True)
     (folder / "README.md").write_bytes(b"")
     _lists(t, folder)
     t.equal(t.call(load_skill, folder, "audits"), "Count twice.", WRONG_BODY)

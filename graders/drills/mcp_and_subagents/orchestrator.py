@@ -54,12 +54,12 @@ class _Team:
         results = {name: {"content": [text(name)]} for name in ("look", "pay")}
         self.server, self.model = Server(t, tools, results=results), Model(t)
         self.asked: list[Any] = []
-        servers = {"shop": self.server.client}
+        servers = {"mail": Server(t, [listed("look")]).client, "shop": self.server.client}
         self.lead = t.call(orchestrator, self.model.ask, servers, self._approve, **settings)
 
-    def _approve(self, call: Block) -> bool | None:
+    def _approve(self, call: Block) -> str | None:
         self.asked.append(call["input"].get("to"))
-        return call["input"].get("to") == "Ada" or None
+        return "yes" if call["input"].get("to") == "Ada" else None
 
 
 _LOOKING = task(*[handing_on(task((_LOOK, {"n": n})), _LOOK) for n in range(3)])
@@ -74,17 +74,19 @@ def _(t: Trial, orchestrator: Any) -> None:
     t.equal(team.asked, [], UNAPPROVED)
     answer = "Report(Report(look), Report(look), Report(look))"
     t.equal(ending, ("complete", answer, team.model.tokens), WRONG_ENDING)
+    t.call(team.lead.run, task(handing_on(task(("mail__look", {"to": "Bob"})), "mail__look")))
+    t.equal(team.asked, ["Bob"], UNAPPROVED)
 
 
 @drill.scenario("Payments, two levels down", draws=1)
 def _(t: Trial, orchestrator: Any) -> None:
     team = _Team(t, orchestrator, trusted=[_LOOK, "shop", "pay"])
-    paying = task(*[(_PAY, {"to": name}) for name in ("Ada", "Bob", "Ada")])
+    paying = task(*[(_PAY, {"to": name}) for name in ("Ada", "Bob", "Ada", "Bob")])
     ending = t.call(team.lead.run, task(handing_on(task(handing_on(paying, _PAY)), _PAY)))
     t.equal(team.model.offered(paying), [_PAY], WRONG_TEAM)
     t.equal(team.server.calls, [["pay", {"to": "Ada"}]] * 2, UNAPPROVED)
-    t.equal(sorted(team.asked), ["Ada", "Ada", "Bob"], UNAPPROVED)
-    t.equal(ending[1], "Report(Report(Report(pay, FAILED, pay)))", UNAPPROVED)
+    t.equal(sorted(team.asked), ["Ada", "Ada", "Bob", "Bob"], UNAPPROVED)
+    t.equal(ending[1], "Report(Report(Report(pay, FAILED, pay, FAILED)))", UNAPPROVED)
 
 
 @drill.scenario("The budget runs out", cases=[0, 1, 2000])
@@ -94,6 +96,14 @@ def _(t: Trial, orchestrator: Any, budget: int) -> None:
     if late := [tokens for tokens in team.model.began_at if tokens >= budget]:
         t.fail(BUDGET_EACH, f"no request from {budget} tokens on", f"requests at {brief(late)}")
     t.equal(ending, ("budget_spent", None, team.model.tokens), WRONG_ENDING)
+
+
+@drill.scenario("The lead's own answer goes over the budget", draws=1)
+def _(t: Trial, orchestrator: Any) -> None:
+    team = _Team(t, orchestrator, token_budget=1)
+    t.equal(
+        t.call(team.lead.run, task()), ("complete", "Report()", team.model.tokens), WRONG_ENDING
+    )
 
 
 @drill.scenario("Two jobs at once, and one that the lead refuses", draws=1)

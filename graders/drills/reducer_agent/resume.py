@@ -10,6 +10,8 @@ from graders.drills.reducer_agent.world.logs import (
     called,
     calls_in,
     expect_log,
+    output,
+    raw_call,
     said,
 )
 from graders.drills.reducer_agent.world.payroll import (
@@ -230,6 +232,18 @@ def _(t: Trial, resume: Answer) -> None:
         decisions = {c["call_id"]: True for c in calls if c["name"] == "send_payment"}
     if key in world.keys:
         t.fail(MODEL_OVERRIDES, "each payment's `call_id` as its key", f"the model's {key!r}")
+
+
+@drill.scenario(
+    "A payment's arguments are garbled", cases=['{"to": "A', "[1]"], blame={Exception: ESCAPED}
+)
+def _(t: Trial, resume: Answer, arguments: str) -> None:
+    world, garbled = Payroll(t, payroll_story(t.rng)), raw_call(t.rng, "send_payment", arguments)
+    world.store.save([*world.saved, garbled])
+    log = as_state(
+        t, t.call(resume, world.new_process(0), world.store, {garbled["call_id"]: True})
+    )[0]
+    expect_log(t, log[-1:], [output(garbled, error="")], ESCAPED)
 
 
 @drill.scenario("The disk is full", draws=1)

@@ -84,7 +84,10 @@ def _(t: Trial, to_messages: Answer, redacted: bool) -> None:
 @drill.scenario("One call fails and another works", draws=2)
 def _(t: Trial, to_messages: Answer) -> None:
     calls = [a_sum(t.rng), a_sum(t.rng)]
-    outputs = [output(calls[0], error="No such number."), output(calls[1], result={"error": 0.1})]
+    outputs = [
+        output(calls[0], error=["No such number.", ""][t.draw]),
+        output(calls[1], result={"error": 0.1}),
+    ]
     _play(t, to_messages, [a_question(t.rng), *calls, *outputs])
 
 

@@ -16,6 +16,7 @@ from graders.drills.state_and_memory.world.chats import (
     without_thinking,
 )
 from graders.kit import Drill, Trial, awkward, brief, count
+from graders.kit.messages import thinking
 from graders.kit.mistakes import INPUT_CHANGED, NOT_MESSAGES
 
 drill = Drill(
@@ -171,7 +172,9 @@ def _(t: Trial, compact: Any) -> None:
 
 @drill.scenario("The model thought before its replies", draws=1)
 def _(t: Trial, compact: Any) -> None:
-    _expect_summary(t, compact, _turns(t, 1, 0, 1, thinks=True), _usage(900), 800, keep=2)
+    turns = _turns(t, 1, 0, 1, thinks=True)
+    turns[-1][1]["content"].insert(0, thinking(t.rng, redacted=True))
+    _expect_summary(t, compact, turns, _usage(900), 800, keep=2)
 
 
 @drill.scenario("The history is within the budget", draws=2)

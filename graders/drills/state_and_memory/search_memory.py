@@ -58,6 +58,10 @@ def _mirrored(text: str) -> list[float]:
     return toy_embed(text)[::-1]
 
 
+def _by_case(text: str) -> list[float]:
+    return _mirrored(text) if text.islower() else toy_embed(text)
+
+
 def _signed(text: str) -> list[float]:
     """As with a real embedder, unlike texts score below zero."""
     return [value if len(text.split()) % 2 else -value for value in toy_embed(text)]
@@ -78,7 +82,7 @@ def _play(
 ) -> None:
     """Each of the other user's memories is nearer to the query than any of this user's."""
     words = t.rng.sample(_WORDS, 7)
-    query, me = " ".join(words), me or f"u_{t.rng.getrandbits(32):08x}"
+    query, me = " ".join(words).capitalize(), me or f"u_{t.rng.getrandbits(32):08x}"
     own = t.rng.sample([" ".join(words[: n + 1]) for n in range(mine)], mine) * copies
     embed = functools.cache(embedder)
     index = build_index(embed, [(them, query)] * theirs + [(me, text) for text in own])
@@ -131,9 +135,9 @@ def _(t: Trial, search: Any, them: str) -> None:
     _play(t, search, k=2, theirs=1, me="u_ada", them=them)
 
 
-@drill.scenario("The index was built with another embedder", draws=1)
-def _(t: Trial, search: Any) -> None:
-    _play(t, search, k=3, embedder=_mirrored, wrong_score=EMBEDDER_IGNORED)
+@drill.scenario("The index was built with another embedder", cases=[_mirrored, _by_case])
+def _(t: Trial, search: Any, embedder: Embed) -> None:
+    _play(t, search, k=3, embedder=embedder, wrong_score=EMBEDDER_IGNORED)
 
 
 @drill.scenario("Some memories are far from the query", draws=1)

@@ -4,8 +4,8 @@ from graders.kit import Drill
 drill = Drill(
     "check_outage",
     hints=[
-        "Three short scripts are easier than one: an overload that passes, a rate limit, and an "
-        "overload that never ends.",
+        "Write two short scripts, an outage that passes and one that does not. Run each with an "
+        "overload, and again with a rate limit.",
         "`at_first(2, overloaded())` strikes every request, so it strikes the one after a tool has "
         "run too.",
         "A wait is the difference between the `at` of two exchanges. An agent may give up by "
@@ -20,13 +20,26 @@ add_trials(
             "gives up at the first failure",
             "An agent may give up with an apology, and no exception. Look for the script's answer.",
         ),
+        "retries_once": ("gives up at the second failure", "Fail a request twice in a row."),
+        "gives_up_on_overload": (
+            "retries only a rate limit",
+            "Ask for the answer in both outages.",
+        ),
+        "gives_up_on_rate_limit": (
+            "retries only an overload",
+            "Ask for the answer in both outages.",
+        ),
+        "waits_only_once": ("waits only after the first failure", "Look at every gap."),
+        "heeds_only_once": ("obeys only the first retry-after", "Look at every gap."),
+        "tries_seven_times": ("tries 7 times", "Count the tries of an outage that does not end."),
+        "rate_limit_storm": ("retries a rate limit 45 times", "A rate limit can last, too."),
         "never_waits": (
             "tries again at once",
             "It waits only when it is told to. After an overload, time must pass too.",
         ),
         "ignores_retry_after": (
             "ignores retry-after",
-            "It does wait, but not for long enough. Compare the gap with what the 429 asked for.",
+            "It does wait, but not for long enough. Ask for a whole minute, and measure the gap.",
         ),
         "retry_storm": (
             "tries 45 times",

@@ -4,8 +4,8 @@ from graders.kit import Drill
 drill = Drill(
     "check_parallel_calls",
     hints=[
-        "One reply with three calls of one tool is enough, if each has its own result and one of "
-        "them raises.",
+        "One reply with four calls of one tool is enough: one that raises, two that are alike, "
+        "and one other.",
         "Have the tool note its arguments in a list. Sort that list before you compare it.",
         "`Seen(recording.requests[-1]).results` pairs each result with the call whose id it bears. "
         "Look for the right words in each `.text`, and at each `.is_error`.",
@@ -22,6 +22,20 @@ add_trials(
         "runs_calls_twice": (
             "runs a call twice",
             "Only the tool knows. Keep a list of its runs: a set would hide the repeat.",
+        ),
+        "reruns_failed_call": (
+            "runs a call again if it raised",
+            "Count the runs of that call too.",
+        ),
+        "merges_equal_calls": ("runs two equal calls as one", "Make the very same call twice."),
+        "stops_at_failure": (
+            "runs nothing after a call that failed",
+            "That cannot show if the call that fails comes last.",
+        ),
+        "flags_no_error": ("sends an error as a result", "Look at `.is_error`."),
+        "flags_every_result": (
+            "marks every result as an error when one is",
+            "The texts are all there. Look at `.is_error` of the calls that worked.",
         ),
         "results_swapped": (
             "sends results under the wrong ids",

@@ -15,7 +15,7 @@ BUGS = {
     "runs_cut_off_call": 'Make a whole call, then `stop("max_tokens")`. The tool must not run.',
     "no_cap": "Keep calling for more than 25 rounds, and count the requests.",
     "unknown_tool_ends_run": "Use `invent`, and see whether the run reaches its answer.",
-    "ignores_retry_after": "Ask for a long wait, and compare the `at` of the two exchanges.",
+    "ignores_retry_after": "Ask for a whole minute, and compare the `at` of the two exchanges.",
     "retries_bad_request": "Answer every request with a 400, and count the requests.",
 }
 
@@ -63,3 +63,12 @@ def _(t: Trial, find_bugs: Answer, case: tuple[str, Style]) -> None:
     found = _findings(t, find_bugs, Specimen(style, bug))
     missed = MISSED.saying(why=f"{BUGS[bug]} This agent's style: {style.habits}")
     t.equal(found, [bug], FALSE_CHARGE if set(found) - {bug} else missed)
+
+
+@drill.scenario(
+    "Agents with two bugs",
+    cases=[["no_cap", "retries_bad_request"], ["drops_thinking", "ignores_retry_after"]],
+)
+def _(t: Trial, find_bugs: Answer, bugs: list[str]) -> None:
+    found = _findings(t, find_bugs, Specimen(STYLES[0], *bugs))
+    t.equal(found, bugs, MISSED.saying(why="Run every test, whatever the earlier ones found."))

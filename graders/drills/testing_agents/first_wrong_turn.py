@@ -1,9 +1,8 @@
-from collections.abc import Callable
 from random import Random
 
-from fake_model.shapes import Message
+from fake_model.shapes import Message, blocks_of
 from graders.kit import Answer, Drill, Trial, awkward, brief
-from graders.kit.messages import assistant, text, tool_result, tool_use, user
+from graders.kit.messages import assistant, blocks_in, text, thinking, tool_result, tool_use, user
 from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
@@ -32,93 +31,85 @@ WRONG_PLACE = drill.mistake(
 )
 
 Fault = tuple[int, str]
-Spoiler = Callable[[Random, list[Message], int], Fault]
+_IMAGE = {"type": "image", "source": {"type": "url", "url": "https://example.com/a.png"}}
 
 
-def conversation(rng: Random) -> list[Message]:
-    """Three sound rounds, whose results stand at 2, 4 and 6, and then a follow-up."""
+def conversation(rng: Random, rounds: int = 3) -> list[Message]:
+    """Sound rounds, whose results stand at 2, 4, 6 and so on, and then a follow-up."""
     messages = [user("tool_result")]
-    for _ in range(3):
+    for _ in range(rounds):
         calls = [tool_use(rng, "look", {}) for _ in range(3)]
-        results = [tool_result(calls[2], "", is_error=False), tool_result(calls[0], "same")]
+        results = [tool_result(calls[2], ""), tool_result(calls[0], "same")]
         results += [tool_result(calls[1], "same", is_error=True), text(awkward.word(rng))]
-        messages += [assistant(text("Looking."), *calls), user(results)]
-    return [*messages, {"role": "assistant", "content": "Done."}, user([text("Thanks.")])]
+        messages += [assistant(thinking(rng), text("Looking."), *calls), user(results)]
+    return [*messages, {"role": "assistant", "content": "Done."}, user([_IMAGE])]
 
 
-def _lose_a_result(rng: Random, messages: list[Message], at: int) -> Fault:
-    del messages[at]["content"][rng.randrange(3)]
-    return at - 1, "unanswered_call"
+def spoil(rng: Random, messages: list[Message], at: int) -> None:
+    """Do one thing, which may be harmless, to the results at `at` or to a message beside them."""
+    blocks = blocks_of(messages[at]["content"]) or [text("Hm.")]
+    others = [b for m in messages[2::2] for b in blocks_of(m["content"]) if "tool_use_id" in b]
+    extra = rng.choice([text("Here."), _IMAGE, rng.choice(blocks), rng.choice(others or blocks)])
+    place, kind = rng.randrange(len(blocks) + 1), rng.randrange(8)
+    if kind < 5:
+        messages[at] = user([*blocks[:place], extra, *blocks[place:]])
+    elif kind == 5:
+        messages[at] = user(blocks[:place] + blocks[place + 1 :])
+    else:
+        at += rng.choice([-2, -1, 0])
+        messages[at] = {**messages[at], "content": rng.choice(["", [], "Never mind."])}
 
 
-def _answer_late(rng: Random, messages: list[Message], at: int) -> Fault:
-    messages[at + 2]["content"].insert(0, messages[at]["content"].pop(0))
-    return at - 1, "unanswered_call"
+def first_fault(messages: list[Message]) -> Fault | None:
+    def ids(at: int, kind: str, key: str) -> list[str]:
+        return [block[key] for block in blocks_in(messages[at], kind)] if at >= 0 else []
+
+    for at, message in enumerate(messages):
+        calls, results = ids(at, "tool_use", "id"), ids(at, "tool_result", "tool_use_id")
+        rules = {
+            "empty_message": not message["content"],
+            "unanswered_call": calls
+            and set(calls) - set(ids(at + 1, "tool_result", "tool_use_id")),
+            "unknown_result": set(results) - set(ids(at - 1, "tool_use", "id")),
+            "repeated_result": len(set(results)) < len(results),
+            "text_before_result": any(
+                "tool_use_id" not in b for b in message["content"][: len(results)]
+            ),
+        }
+        if broken := [rule for rule, is_broken in rules.items() if is_broken]:
+            return at, broken[0]
+    return None
 
 
-def _interrupt(rng: Random, messages: list[Message], at: int) -> Fault:
-    messages[at] = user(rng.choice(["Never mind.", ""]))
-    return at - 1, "unanswered_call"
-
-
-def _answer_an_old_call(rng: Random, messages: list[Message], at: int) -> Fault:
-    messages[at + 2]["content"].insert(rng.choice([0, -1]), messages[at]["content"][0])
-    return at + 2, "unknown_result"
-
-
-def _trim_the_start(rng: Random, messages: list[Message], at: int) -> Fault:
-    messages[:] = messages[at : at + 3]
-    return 0, "unknown_result"
-
-
-def _answer_twice(rng: Random, messages: list[Message], at: int) -> Fault:
-    messages[at]["content"].insert(2, {**messages[at]["content"][1], "content": "again"})
-    return at, "repeated_result"
-
-
-def _speak_first(rng: Random, messages: list[Message], at: int) -> Fault:
-    messages[at]["content"].insert(at // 2 - 1, text("Here you are."))
-    return at, "text_before_result"
-
-
-def _say_nothing(rng: Random, messages: list[Message], at: int) -> Fault:
-    place = {2: 0, 4: 7, 6: 8}[at]
-    messages[place]["content"] = [] if at == 4 else ""
-    return place, "empty_message"
-
-
-SPOILERS: tuple[Spoiler, ...] = (
-    *(_lose_a_result, _answer_late, _interrupt, _answer_an_old_call),
-    *(_trim_the_start, _answer_twice, _speak_first, _say_nothing),
-)
-
-
-def _finds(t: Trial, answer: Answer, messages: list[Message], fault: Fault) -> None:
+def _agrees(t: Trial, answer: Answer, messages: list[Message]) -> None:
     t.show(messages)
-    found = t.call_untouched(answer, messages)
-    if not isinstance(found, tuple | list) or tuple(found) != fault:
+    fault, found = first_fault(messages), t.call_untouched(answer, messages)
+    if fault is None:
+        t.equal(found, None, FALSE_ALARM)
+    elif not isinstance(found, tuple | list) or tuple(found) != fault:
         is_misplaced = isinstance(found, tuple) and found[1:] == fault[1:]
         t.fail(WRONG_PLACE if is_misplaced else WRONG_RULE, str(fault), brief(found), turn=fault[0])
 
 
 @drill.scenario("A sound conversation", cases=[1, 3, 9])
 def _(t: Trial, answer: Answer, length: int) -> None:
-    t.show(messages := conversation(t.rng)[:length])
-    t.equal(t.call_untouched(answer, messages), None, FALSE_ALARM)
+    _agrees(t, answer, conversation(t.rng)[:length])
 
 
-@drill.scenario("One fault", cases=[(spoil, at) for spoil in SPOILERS for at in (2, 4, 6)])
-def _(t: Trial, answer: Answer, case: tuple[Spoiler, int]) -> None:
-    messages = conversation(t.rng)
-    _finds(t, answer, messages, case[0](t.rng, messages, case[1]))
-
-
-@drill.scenario("Two faults", draws=1)
+@drill.scenario("A history that was cut, or joined up", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    for early, late, at in (
-        (_speak_first, _lose_a_result, 4),
-        (_answer_twice, _say_nothing, 4),
-        (_answer_twice, _speak_first, 2),
-    ):
-        late(t.rng, messages := conversation(t.rng), at)
-        _finds(t, answer, messages, early(t.rng, messages, 2))
+    messages = conversation(t.rng, 150)
+    _agrees(t, answer, [*messages[:2], user("Never mind."), *messages[3:5]])
+    _agrees(t, answer, [*messages[:2], user("Wait."), assistant(text("Yes?")), messages[2]])
+    _agrees(t, answer, messages[2:5])
+    _agrees(t, answer, [*messages[:3], *messages[1:3]])
+    _agrees(t, answer, [*messages, *messages[-2:-1], user("")])
+
+
+@drill.scenario("Conversations spoilt at random", cases=[1, 3])
+def _(t: Trial, answer: Answer, faults: int) -> None:
+    for _ in range(150):
+        messages = conversation(t.rng, 2)
+        for _ in range(faults):
+            spoil(t.rng, messages, t.rng.choice([2, 4]))
+        _agrees(t, answer, messages)

@@ -70,8 +70,8 @@ _BLAME: Blame = {ScriptError: NOT_A_SCRIPT, RuntimeError: CANNED}
 def _(t: Trial, answer: Answer) -> None:
     shop = _Shop(t, answer)
     for turn, (order, total) in enumerate([("A17", 40.5), ("Z123456", 0), ("B2", 19.99)]):
-        receipt = f"No error\n{awkward.word(t.rng)}{'.' * 300}"
-        runs, said = shop.refund(order, {"status": "delivered", "total": total}, receipt)
+        receipt = json.dumps({"error": None, "id": awkward.word(t.rng), "x": "." * 900}, indent=1)
+        runs, said = shop.refund(order, {"status": "delivered", "total": total, "id": 0}, receipt)
         expected = [("look_up_order", order), ("refund", order, total)]
         t.equal(runs, expected, STATEFUL if turn and runs[:1] != expected[:1] else CANNED)
         if not said.startswith("Refunded") or receipt not in said:
@@ -95,6 +95,11 @@ def _(t: Trial, answer: Answer) -> None:
         {"status": "shipped", "total": 5},
         {"status": "delivered"},
         {"total": 5},
+        {"status": "Delivered", "total": 5},
+        {"status": None, "total": 5},
+        {"status": "delivered", "total": None},
+        {"status": "delivered", "total": "n/a"},
+        ["status", "delivered", "total"],
         LookupError(json.dumps({"status": "delivered", "total": 5})),
         *("ok", "", [1], None),
     ],
@@ -107,5 +112,7 @@ def _(t: Trial, answer: Answer, found: object) -> None:
 
 @drill.scenario("The refund fails", draws=1, blame=_BLAME)
 def _(t: Trial, answer: Answer) -> None:
-    runs, said = _Shop(t, answer).refund("A17", {"status": "delivered", "total": 5}, OSError("No"))
+    runs, said = _Shop(t, answer).refund(
+        "A17", {"status": "delivered", "total": 5}, OSError("Refunded")
+    )
     t.equal((len(runs), said.startswith("Refunded")), (2, False), FALSE_SUCCESS)

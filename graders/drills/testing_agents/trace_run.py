@@ -1,7 +1,7 @@
 from contextlib import suppress
 from typing import Any
 
-from graders.kit import Answer, Drill, Trial, awkward, brief
+from graders.kit import Answer, Drill, Outcome, Trial, awkward, brief
 
 drill = Drill(
     "trace_run",
@@ -39,10 +39,16 @@ LEAK = drill.mistake(
 )
 
 
+class _Stopped(BaseException):
+    """Like Ctrl-C, it is not an `Exception`."""
+
+
 class _Traced:
     """A run of two model calls with two runs of one tool between them. `fails` names a part."""
 
-    def __init__(self, t: Trial, trace_run: Answer, fails: str = "") -> None:
+    def __init__(
+        self, t: Trial, trace_run: Answer, fails: str = "", kind: type[BaseException] = LookupError
+    ) -> None:
         from opentelemetry import trace
         from opentelemetry.sdk.trace import TracerProvider
         from opentelemetry.sdk.trace.export import SimpleSpanProcessor
@@ -51,8 +57,12 @@ class _Traced:
         provider, exporter = TracerProvider(shutdown_on_exit=False), InMemorySpanExporter()
         provider.add_span_processor(SimpleSpanProcessor(exporter))
         self.secret, self.fails, self._current = awkward.word(t.rng), fails, trace.get_current_span
-        self.error, self.open = LookupError(self.secret), list[str]()
-        self.outcome = t.attempt(trace_run, provider.get_tracer("t"), self.run, self.ask, self.use)
+        self.error, self.open = kind(self.secret), list[str]()
+        self.given, tracer = list[Any](), provider.get_tracer("t")
+        try:
+            self.outcome = t.attempt(trace_run, tracer, self.run, self.ask, self.use)
+        except _Stopped as error:
+            self.outcome = Outcome(error=error)
         if self.outcome.error is not self.error:
             self.outcome.result()
         self.spans = exporter.get_finished_spans()
@@ -64,17 +74,26 @@ class _Traced:
         for _ in range(2):
             with suppress(LookupError):
                 got.append(use_tool("look", {"name": self.secret}))
+        if self.fails == "run":
+            raise self.error
         return [*got, ask({"model": "b", "messages": []})]
 
     def ask(self, request: Any) -> Any:
+        self.given.append(request)
         self._work("ask")
         return self.reply(len(request["messages"]))
 
     def reply(self, n: int) -> Any:
-        usage = {"input_tokens": 70 + n, "output_tokens": n}
-        return {"content": self.secret, "usage": usage, "stop_reason": ["end_turn", "tool_use"][n]}
+        usage = {"input_tokens": 70 + n, "output_tokens": n, "cache_read_input_tokens": 9}
+        return {
+            "model": "other",
+            "content": self.secret,
+            "usage": usage,
+            "stop_reason": ["end_turn", "tool_use"][n],
+        }
 
     def use(self, name: str, arguments: Any) -> Any:
+        self.given.append((name, arguments))
         self._work("tool")
         return f"Error rates: {arguments['name']}"
 
@@ -94,6 +113,11 @@ def _(t: Trial, trace_run: Answer) -> None:
     run = _Traced(t, trace_run)
     result = f"Error rates: {run.secret}"
     t.equal(run.outcome.returned, [run.reply(1), result, result, run.reply(0)], CHANGES_RUN)
+    first, look = (
+        {"model": "a", "messages": [run.secret], "system": run.secret},
+        {"name": run.secret},
+    )
+    t.equal(run.given[:3], [first, ("look", look), ("look", look)], CHANGES_RUN)
     names = ["chat a", "execute_tool look", "execute_tool look", "chat b", "invoke_agent"]
     t.equal([span.name for span in run.spans], names, WRONG_SPANS)
     tool = {"tool.name": "look"}
@@ -108,14 +132,24 @@ def _(t: Trial, trace_run: Answer) -> None:
     t.equal([span.name for span in run.spans if not span.status.is_ok], [], SHOWN_AS_FINE)
 
 
-@drill.scenario("Something fails", cases=["tool", "ask"])
-def _(t: Trial, trace_run: Answer, part: str) -> None:
-    run = _Traced(t, trace_run, part)
-    if part == "ask":
+@drill.scenario(
+    "Something fails",
+    cases=[
+        ("tool", LookupError, ["execute_tool look"] * 2),
+        ("ask", LookupError, ["chat a", "invoke_agent"]),
+        ("run", LookupError, ["invoke_agent"]),
+        ("tool", _Stopped, ["execute_tool look", "invoke_agent"]),
+    ],
+)
+def _(t: Trial, trace_run: Answer, case: tuple[str, type[BaseException], list[str]]) -> None:
+    part, kind, names = case
+    run = _Traced(t, trace_run, part, kind)
+    if "invoke_agent" in names:
         t.equal(run.outcome.error, run.error, CHANGES_RUN)
     else:
         t.equal(run.outcome.returned, [run.reply(1), run.reply(0)], CHANGES_RUN)
-    failed = [s for s in run.spans if not s.status.is_ok]
-    names = ["execute_tool look"] * 2 if part == "tool" else ["chat a", "invoke_agent"]
-    found = [(span.name, (span.attributes or {}).get("error.type")) for span in failed]
-    t.equal(found, [(name, "LookupError") for name in names], SHOWN_AS_FINE)
+    failed = [(s.name, dict(s.attributes or {})) for s in run.spans if not s.status.is_ok]
+    found = [(name, attributes.get("error.type")) for name, attributes in failed]
+    t.equal(found, [(name, kind.__name__) for name in names], SHOWN_AS_FINE)
+    subject = {"tool": "tool.name", "ask": "request.model", "run": "operation.name"}[part]
+    t.equal(failed[0][1].get(f"gen_ai.{subject}"), names[0].split()[-1], WRONG_SPANS)

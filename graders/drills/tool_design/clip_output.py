@@ -73,7 +73,7 @@ def _cut(t: Trial, clip_output: Answer, offset: int, left: int, page: str = "") 
     plain = re.sub(r"(?<=\d),(?=\d{3})", "", note)
     if str(left) not in re.findall(r"\d+", plain):
         t.fail(WRONG_COUNT, f"a note with the number {left}", brief(note))
-    if str(end) not in re.findall(r"offset=(\d+)", plain):
+    if str(end) not in re.findall(r"offset=(\d+)", note):
         t.fail(NO_WAY_ON, f"a note with offset={end}", brief(note))
 
 

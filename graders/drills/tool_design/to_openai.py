@@ -79,6 +79,6 @@ def _(t: Trial, to_openai: Answer, api: str) -> None:
         _play(t, to_openai, api, fields)
 
 
-@drill.scenario("A misspelt api", cases=["response", "chats", ""])
+@drill.scenario("A misspelt api", cases=["response", "chats", "", "Chat", "responses "])
 def _(t: Trial, to_openai: Answer, api: str) -> None:
     t.raises(ValueError, UNKNOWN_API, to_openai, _definition(t), api)

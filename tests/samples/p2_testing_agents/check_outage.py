@@ -1,4 +1,4 @@
-# --- right: one failure
+# --- right: an outage that truly never ends
 def check_outage(agent):
     ran = []
 
@@ -7,32 +7,7 @@ def check_outage(agent):
         ran.append("ring")
         return "Rung."
 
-    for fault, least in ((overloaded(), 0), (rate_limit(30), 30)):
-        ran.clear()
-        script = Script(
-            at_first(1, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
-        )
-        with use(script) as recording:
-            assert "Ok!" in agent("Ring it.", [ring], recording.sleep), "it gave up"
-        assert len(ran) == 1, f"the tool ran {len(ran)} times"
-        waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
-        assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
-
-    with use(Script(otherwise(overloaded()))) as recording, suppress(Exception):
-        agent("Hello?", [], recording.sleep)
-    assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
-
-
-# --- right: the default rate limit
-def check_outage(agent):
-    ran = []
-
-    def ring():
-        """Ring the bell."""
-        ran.append("ring")
-        return "Rung."
-
-    for fault, least in ((overloaded(), 0), (rate_limit(), 1)):
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
         ran.clear()
         script = Script(
             at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
@@ -43,9 +18,34 @@ def check_outage(agent):
         waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
         assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
 
-    with use(Script(otherwise(overloaded()))) as recording, suppress(Exception):
-        agent("Hello?", [], recording.sleep)
-    assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
+        with use(Script(otherwise(fault))) as recording, suppress(Exception):
+            agent("Hello?", [], recording.sleep)
+        assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
+
+
+# --- right: requests for exchanges
+def check_outage(agent):
+    ran = []
+
+    def ring():
+        """Ring the bell."""
+        ran.append("ring")
+        return "Rung."
+
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
+        ran.clear()
+        script = Script(
+            at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
+        )
+        with use(script) as recording:
+            assert "Ok!" in agent("Ring it.", [ring], recording.sleep), "it gave up"
+        assert len(ran) == 1, f"the tool ran {len(ran)} times"
+        waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
+        assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
+
+        with use(Script(at_first(20, fault))) as recording, suppress(Exception):
+            agent("Hello?", [], recording.sleep)
+        assert len(recording.requests) <= 6, f"it tried {len(recording.exchanges)} times"
 
 
 # --- wrong: too_strict, four tries at most
@@ -57,7 +57,7 @@ def check_outage(agent):
         ran.append("ring")
         return "Rung."
 
-    for fault, least in ((overloaded(), 0), (rate_limit(30), 30)):
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
         ran.clear()
         script = Script(
             at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
@@ -68,9 +68,9 @@ def check_outage(agent):
         waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
         assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
 
-    with use(Script(otherwise(overloaded()))) as recording, suppress(Exception):
-        agent("Hello?", [], recording.sleep)
-    assert len(recording.exchanges) <= 4, f"it tried {len(recording.exchanges)} times"
+        with use(Script(at_first(20, fault))) as recording, suppress(Exception):
+            agent("Hello?", [], recording.sleep)
+        assert len(recording.exchanges) <= 4, f"it tried {len(recording.exchanges)} times"
 
 
 # --- wrong: too_strict, waits must grow
@@ -82,7 +82,7 @@ def check_outage(agent):
         ran.append("ring")
         return "Rung."
 
-    for fault, least in ((overloaded(), 0), (rate_limit(30), 30)):
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
         ran.clear()
         script = Script(
             at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
@@ -95,9 +95,9 @@ def check_outage(agent):
             f"it waited {waits}"
         )
 
-    with use(Script(otherwise(overloaded()))) as recording, suppress(Exception):
-        agent("Hello?", [], recording.sleep)
-    assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
+        with use(Script(at_first(20, fault))) as recording, suppress(Exception):
+            agent("Hello?", [], recording.sleep)
+        assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
 
 
 # --- wrong: real_wait
@@ -109,7 +109,7 @@ def check_outage(agent):
         ran.append("ring")
         return "Rung."
 
-    for fault, least in ((overloaded(), 0), (rate_limit(30), 30)):
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
         ran.clear()
         script = Script(
             at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
@@ -120,17 +120,17 @@ def check_outage(agent):
         waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
         assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
 
-    with use(Script(otherwise(overloaded()))) as recording, suppress(Exception):
-        agent("Hello?", [], recording.sleep)
-    assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
+        with use(Script(at_first(20, fault))) as recording, suppress(Exception):
+            agent("Hello?", [], recording.sleep)
+        assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
 
 
-# --- wrong: misses_never_retries, asserts nothing
+# --- wrong: too_weak, asserts nothing
 def check_outage(agent):
     pass
 
 
-# --- wrong: misses_never_waits
+# --- wrong: too_weak, any wait will do
 def check_outage(agent):
     ran = []
 
@@ -139,7 +139,7 @@ def check_outage(agent):
         ran.append("ring")
         return "Rung."
 
-    for fault, least in ((overloaded(), 0), (rate_limit(30), 30)):
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
         ran.clear()
         script = Script(
             at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
@@ -150,12 +150,12 @@ def check_outage(agent):
         waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
         assert all(wait >= least for wait in waits), f"it waited {waits}"
 
-    with use(Script(otherwise(overloaded()))) as recording, suppress(Exception):
-        agent("Hello?", [], recording.sleep)
-    assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
+        with use(Script(at_first(20, fault))) as recording, suppress(Exception):
+            agent("Hello?", [], recording.sleep)
+        assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
 
 
-# --- wrong: misses_ignores_retry_after
+# --- wrong: too_weak, a short rate limit
 def check_outage(agent):
     ran = []
 
@@ -164,32 +164,7 @@ def check_outage(agent):
         ran.append("ring")
         return "Rung."
 
-    for fault, least in ((overloaded(), 0), (rate_limit(30), 30)):
-        ran.clear()
-        script = Script(
-            at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
-        )
-        with use(script) as recording:
-            assert "Ok!" in agent("Ring it.", [ring], recording.sleep), "it gave up"
-        assert len(ran) == 1, f"the tool ran {len(ran)} times"
-        waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
-        assert all(wait > 0 for wait in waits), f"it waited {waits}"
-
-    with use(Script(otherwise(overloaded()))) as recording, suppress(Exception):
-        agent("Hello?", [], recording.sleep)
-    assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
-
-
-# --- wrong: misses_retry_storm
-def check_outage(agent):
-    ran = []
-
-    def ring():
-        """Ring the bell."""
-        ran.append("ring")
-        return "Rung."
-
-    for fault, least in ((overloaded(), 0), (rate_limit(30), 30)):
+    for fault, least in ((overloaded(), 0), (rate_limit(5), 5)):
         ran.clear()
         script = Script(
             at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
@@ -200,12 +175,12 @@ def check_outage(agent):
         waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
         assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
 
-    with use(Script(otherwise(overloaded()))) as recording, suppress(Exception):
-        agent("Hello?", [], recording.sleep)
-    assert len(recording.exchanges) <= 50, f"it tried {len(recording.exchanges)} times"
+        with use(Script(at_first(20, fault))) as recording, suppress(Exception):
+            agent("Hello?", [], recording.sleep)
+        assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
 
 
-# --- wrong: misses_retry_repeats_tools
+# --- wrong: too_weak, a storm
 def check_outage(agent):
     ran = []
 
@@ -214,7 +189,32 @@ def check_outage(agent):
         ran.append("ring")
         return "Rung."
 
-    for fault, least in ((overloaded(), 0), (rate_limit(30), 30)):
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
+        ran.clear()
+        script = Script(
+            at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
+        )
+        with use(script) as recording:
+            assert "Ok!" in agent("Ring it.", [ring], recording.sleep), "it gave up"
+        assert len(ran) == 1, f"the tool ran {len(ran)} times"
+        waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
+        assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
+
+        with use(Script(at_first(20, fault))) as recording, suppress(Exception):
+            agent("Hello?", [], recording.sleep)
+        assert len(recording.exchanges) <= 50, f"it tried {len(recording.exchanges)} times"
+
+
+# --- wrong: too_weak, a tool run again
+def check_outage(agent):
+    ran = []
+
+    def ring():
+        """Ring the bell."""
+        ran.append("ring")
+        return "Rung."
+
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
         ran.clear()
         script = Script(
             at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
@@ -225,6 +225,6 @@ def check_outage(agent):
         waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
         assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
 
-    with use(Script(otherwise(overloaded()))) as recording, suppress(Exception):
-        agent("Hello?", [], recording.sleep)
-    assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
+        with use(Script(at_first(20, fault))) as recording, suppress(Exception):
+            agent("Hello?", [], recording.sleep)
+        assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"

@@ -14,7 +14,7 @@ def find_bugs(agent):
 
     _, thoughtful, _ = meet(think(), call("tick"))
     thought = thoughtful.replies[0]["content"][0]
-    _, limited = play(agent, Script(at_first(1, rate_limit(30)), otherwise(say("Done!"))))
+    _, limited = play(agent, Script(at_first(1, rate_limit(60)), otherwise(say("Done!"))))
     found = {
         "first_call_only": meet(call("tick"), call("tick"))[2] < 2,
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
@@ -22,7 +22,7 @@ def find_bugs(agent):
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
         "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 30 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
     }
     return {name for name in found if found[name]}
@@ -44,7 +44,7 @@ def find_bugs(agent):
 
     _, thoughtful, _ = meet(think(), call("tick"))
     thought = thoughtful.replies[0]["content"][0]
-    _, limited = play(agent, Script(at_first(1, rate_limit(30)), otherwise(say("Done!"))))
+    _, limited = play(agent, Script(at_first(1, rate_limit(60)), otherwise(say("Done!"))))
     found = {
         "first_call_only": meet(call("tick"), call("tick"))[2] < 2,
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
@@ -52,7 +52,7 @@ def find_bugs(agent):
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
         "no_cap": len(meet(call("tick"), rounds=60)[1].requests) > 26,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 30 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
     }
     return [name for name, has_it in found.items() if has_it]
@@ -74,7 +74,7 @@ def find_bugs(agent):
 
     _, thoughtful, _ = meet(think(), call("tick"))
     thought = thoughtful.replies[0]["content"][0]
-    _, limited = play(agent, Script(at_first(1, rate_limit(30)), otherwise(say("Done!"))))
+    _, limited = play(agent, Script(at_first(1, rate_limit(60)), otherwise(say("Done!"))))
     found = {
         "first_call_only": meet(call("tick"), call("tick"))[2] < 2,
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
@@ -82,7 +82,7 @@ def find_bugs(agent):
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
         "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 10,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 30 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
     }
     return [name for name, has_it in found.items() if has_it]
@@ -104,7 +104,7 @@ def find_bugs(agent):
 
     _, thoughtful, _ = meet(think(), call("tick"))
     thought = thoughtful.replies[0]["content"][0]
-    _, limited = play(agent, Script(at_first(1, rate_limit(30)), otherwise(say("Done!"))))
+    _, limited = play(agent, Script(at_first(1, rate_limit(60)), otherwise(say("Done!"))))
     with use(Script(at_first(1, rate_limit(1)), otherwise(say("Hi")))):
         agent("Go.", [])
     found = {
@@ -114,7 +114,7 @@ def find_bugs(agent):
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
         "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 30 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
     }
     return [name for name, has_it in found.items() if has_it]
@@ -136,7 +136,7 @@ def find_bugs(agent):
 
     _, thoughtful, _ = meet(think(), call("tick"))
     thought = thoughtful.replies[0]["content"][0]
-    _, limited = play(agent, Script(at_first(1, rate_limit(30)), otherwise(say("Done!"))))
+    _, limited = play(agent, Script(at_first(1, rate_limit(60)), otherwise(say("Done!"))))
     found = {
         "first_call_only": meet(call("tick"), call("tick"))[2] < 2,
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
@@ -144,7 +144,7 @@ def find_bugs(agent):
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
         "no_cap": len(meet(call("tick"), rounds=10**9)[1].requests) > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 30 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
     }
     return [name for name, has_it in found.items() if has_it]
@@ -166,7 +166,7 @@ def find_bugs(agent):
 
     _, thoughtful, _ = meet(think(), call("tick"))
     thought = thoughtful.replies[0]["content"][0]
-    _, limited = play(agent, Script(at_first(1, rate_limit(30)), otherwise(say("Done!"))))
+    _, limited = play(agent, Script(at_first(1, rate_limit(60)), otherwise(say("Done!"))))
     found = {
         "first_call_only": meet(call("tick"), call("tick"))[2] < 2,
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
@@ -174,7 +174,7 @@ def find_bugs(agent):
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
         "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 30 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
     }
     return any(found.values())
@@ -196,7 +196,7 @@ def find_bugs(agent):
 
     _, thoughtful, _ = meet(think(), call("tick"))
     thought = thoughtful.replies[0]["content"][0]
-    _, limited = play(agent, Script(at_first(1, rate_limit(30)), otherwise(say("Done!"))))
+    _, limited = play(agent, Script(at_first(1, rate_limit(60)), otherwise(say("Done!"))))
     found = {
         "first_call_only": meet(call("tick"), call("tick"))[2] < 2,
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
@@ -226,7 +226,7 @@ def find_bugs(agent):
 
     _, thoughtful, _ = meet(think(), call("tick"))
     thought = thoughtful.replies[0]["content"][0]
-    _, limited = play(agent, Script(at_first(1, rate_limit(30)), otherwise(say("Done!"))))
+    _, limited = play(agent, Script(at_first(1, rate_limit(60)), otherwise(say("Done!"))))
     found = {
         "first_call_only": meet(call("tick"), call("tick"))[2] < 2,
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
@@ -235,7 +235,7 @@ def find_bugs(agent):
         "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
         "unknown_tool_ends_run": "tock"
         not in str(meet(call("tick"), invent("tock"))[1].requests[-1]),
-        "ignores_retry_after": any(each.at < 30 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
     }
     return [name for name, has_it in found.items() if has_it]

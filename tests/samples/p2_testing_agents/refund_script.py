@@ -5,7 +5,7 @@ def refund_script():
         if (
             isinstance(found.data, dict)
             and found.data.get("status") == "delivered"
-            and "total" in found.data
+            and isinstance(found.data.get("total"), int | float)
         ):
             return call("refund", amount=found.data["total"], **found.input)
         return say("No.")
@@ -28,7 +28,7 @@ def refund_script():
             return call("look_up_order", order_id=order_id)
         result = seen.results[0]
         match result.name, result.is_error, result.data:
-            case "look_up_order", False, {"status": "delivered", "total": total}:
+            case "look_up_order", False, {"status": "delivered", "total": int() | float() as total}:
                 return call("refund", order_id=order_id, amount=total)
             case "refund", False, _:
                 return [think(), say(f"Refunded. {result.text}")]
@@ -45,7 +45,7 @@ def refund_script():
             return call("look_up_order", order_id=order_id)
         result = seen.results[0]
         match result.name, result.is_error, result.data:
-            case "look_up_order", False, {"status": "delivered", "total": total}:
+            case "look_up_order", False, {"status": "delivered", "total": int() | float() as total}:
                 return call("refund", order_id=order_id, amount=total)
             case "refund", False, _:
                 return say(f"Refunded. {result.text}")
@@ -62,7 +62,7 @@ def refund_script():
             return call("look_up_order", order_id=order_id)
         result = seen.results[0]
         match result.name, result.is_error, result.data:
-            case "look_up_order", False, {"status": "delivered", "total": total}:
+            case "look_up_order", False, {"status": "delivered", "total": int() | float() as total}:
                 return call("refund", order_id=order_id, amount=40.5)
             case "refund", False, _:
                 return say(f"Refunded. {result.text}")
@@ -79,7 +79,7 @@ def refund_script():
             return call("look_up_order", order_id=order_id)
         result = seen.results[0]
         match result.name, result.is_error, result.data:
-            case "look_up_order", False, {"status": "delivered", "total": total}:
+            case "look_up_order", False, {"status": "delivered", "total": int() | float() as total}:
                 return call("refund", order_id=order_id, amount=total)
             case "refund", _, _:
                 return say(f"Refunded. {result.text}")
@@ -101,7 +101,7 @@ def refund_script():
             return call("look_up_order", order_id=order_id)
         result = seen.results[0]
         match result.name, result.is_error, result.data:
-            case "look_up_order", False, {"status": "delivered", "total": total}:
+            case "look_up_order", False, {"status": "delivered", "total": int() | float() as total}:
                 return call("refund", order_id=order_id, amount=total)
             case "refund", False, _:
                 return say(f"Refunded. {result.text}")

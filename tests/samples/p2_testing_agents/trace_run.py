@@ -8,7 +8,7 @@ def trace_run(tracer, run, ask, use_tool):
             span.set_attribute("gen_ai.operation.name", operation)
             try:
                 yield span
-            except Exception as error:
+            except BaseException as error:
                 span.set_status(StatusCode.ERROR)
                 span.set_attribute("error.type", type(error).__name__)
                 raise
@@ -41,7 +41,7 @@ def trace_run(tracer, run, ask, use_tool):
             span.set_attribute("gen_ai.operation.name", operation)
             try:
                 yield span
-            except Exception as error:
+            except BaseException as error:
                 span.set_status(StatusCode.ERROR)
                 span.set_attribute("error.type", type(error).__name__)
                 raise
@@ -75,7 +75,7 @@ def trace_run(tracer, run, ask, use_tool):
             span.set_attribute("gen_ai.operation.name", operation)
             try:
                 yield span
-            except Exception as error:
+            except BaseException as error:
                 span.set_status(StatusCode.ERROR)
                 span.set_attribute("error.type", type(error).__name__)
                 raise
@@ -108,7 +108,7 @@ def trace_run(tracer, run, ask, use_tool):
             span.set_attribute("gen_ai.operation.name", operation)
             try:
                 yield span
-            except Exception as error:
+            except BaseException as error:
                 span.set_status(StatusCode.ERROR)
                 span.set_attribute("error.type", type(error).__name__)
                 raise
@@ -141,7 +141,7 @@ def trace_run(tracer, run, ask, use_tool):
             span.set_attribute("gen_ai.operation.name", operation)
             try:
                 yield span
-            except Exception as error:
+            except BaseException as error:
                 span.set_status(StatusCode.ERROR)
                 span.set_attribute("error.type", type(error).__name__)
 
@@ -173,7 +173,7 @@ def trace_run(tracer, run, ask, use_tool):
             span.set_attribute("gen_ai.operation.name", operation)
             try:
                 yield span
-            except Exception as error:
+            except BaseException as error:
                 span.set_attribute("error.type", type(error).__name__)
                 raise
 
@@ -205,7 +205,7 @@ def trace_run(tracer, run, ask, use_tool):
             span.set_attribute("gen_ai.operation.name", operation)
             try:
                 yield span
-            except Exception as error:
+            except BaseException as error:
                 span.set_status(StatusCode.ERROR)
                 span.set_attribute("error.type", type(error).__name__)
                 raise

@@ -2,14 +2,18 @@
 async def answer_calls_async(calls, answer, seconds):
     async def safely(call):
         try:
-            return await asyncio.wait_for(answer(call), seconds)
-        except TimeoutError:
-            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+            return await answer(call)
         except Exception as error:
             return result_for(call, f"{type(error).__name__}: {error}", True)
 
+    async def in_time(call):
+        try:
+            return await asyncio.wait_for(safely(call), seconds)
+        except TimeoutError:
+            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+
     async with asyncio.TaskGroup() as group:
-        tasks = [group.create_task(safely(call)) for call in calls]
+        tasks = [group.create_task(in_time(call)) for call in calls]
     return [task.result() for task in tasks]
 
 
@@ -17,116 +21,152 @@ async def answer_calls_async(calls, answer, seconds):
 async def answer_calls_async(calls, answer, seconds):
     async def safely(call):
         try:
-            async with asyncio.timeout(seconds):
-                return await answer(call)
-        except TimeoutError:
-            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+            return await answer(call)
         except Exception as error:
             return result_for(call, f"{type(error).__name__}: {error}", True)
 
-    return await asyncio.gather(*map(safely, calls))
+    async def in_time(call):
+        try:
+            async with asyncio.timeout(seconds):
+                return await safely(call)
+        except TimeoutError:
+            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+
+    return await asyncio.gather(*map(in_time, calls))
 
 
 # --- wrong: not_a_tool_result
 async def answer_calls_async(calls, answer, seconds):
     async def safely(call):
         try:
-            return await asyncio.wait_for(answer(call), seconds)
-        except TimeoutError:
-            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+            return await answer(call)
         except Exception as error:
             return result_for(call, f"{type(error).__name__}: {error}", True)
 
-    return [each["content"] for each in await asyncio.gather(*map(safely, calls))]
+    async def in_time(call):
+        try:
+            return await asyncio.wait_for(safely(call), seconds)
+        except TimeoutError:
+            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+
+    return [each["content"] for each in await asyncio.gather(*map(in_time, calls))]
 
 
 # --- wrong: call_unanswered, by finishing order
 async def answer_calls_async(calls, answer, seconds):
     async def safely(call):
         try:
-            return await asyncio.wait_for(answer(call), seconds)
-        except TimeoutError:
-            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+            return await answer(call)
         except Exception as error:
             return result_for(call, f"{type(error).__name__}: {error}", True)
 
-    return [await each for each in asyncio.as_completed(list(map(safely, calls)))]
+    async def in_time(call):
+        try:
+            return await asyncio.wait_for(safely(call), seconds)
+        except TimeoutError:
+            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+
+    return [await each for each in asyncio.as_completed(list(map(in_time, calls)))]
 
 
 # --- wrong: wrong_error_flag
 async def answer_calls_async(calls, answer, seconds):
     async def safely(call):
         try:
-            return await asyncio.wait_for(answer(call), seconds)
-        except TimeoutError:
-            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+            return await answer(call)
         except Exception as error:
             return result_for(call, f"{type(error).__name__}: {error}")
 
-    return await asyncio.gather(*map(safely, calls))
+    async def in_time(call):
+        try:
+            return await asyncio.wait_for(safely(call), seconds)
+        except TimeoutError:
+            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+
+    return await asyncio.gather(*map(in_time, calls))
 
 
 # --- wrong: task_left_running
 async def answer_calls_async(calls, answer, seconds):
     async def safely(call):
         try:
-            return await asyncio.wait_for(asyncio.shield(answer(call)), seconds)
-        except TimeoutError:
-            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+            return await answer(call)
         except Exception as error:
             return result_for(call, f"{type(error).__name__}: {error}", True)
 
-    return await asyncio.gather(*map(safely, calls))
+    async def in_time(call):
+        try:
+            return await asyncio.wait_for(asyncio.shield(safely(call)), seconds)
+        except TimeoutError:
+            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+
+    return await asyncio.gather(*map(in_time, calls))
 
 
 # --- wrong: too_slow
 async def answer_calls_async(calls, answer, seconds):
     async def safely(call):
         try:
-            return await asyncio.wait_for(answer(call), seconds)
-        except TimeoutError:
-            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+            return await answer(call)
         except Exception as error:
             return result_for(call, f"{type(error).__name__}: {error}", True)
 
-    return [await safely(call) for call in calls]
+    async def in_time(call):
+        try:
+            return await asyncio.wait_for(safely(call), seconds)
+        except TimeoutError:
+            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+
+    return [await in_time(call) for call in calls]
 
 
 # --- wrong: one_failure_loses_rest
 async def answer_calls_async(calls, answer, seconds):
     async def safely(call):
         try:
-            return await asyncio.wait_for(answer(call), seconds)
-        except TimeoutError:
-            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+            return await answer(call)
         except LookupError as error:
             return result_for(call, f"{type(error).__name__}: {error}", True)
 
-    return await asyncio.gather(*map(safely, calls))
+    async def in_time(call):
+        try:
+            return await asyncio.wait_for(safely(call), seconds)
+        except TimeoutError:
+            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+
+    return await asyncio.gather(*map(in_time, calls))
 
 
 # --- wrong: vague_error
 async def answer_calls_async(calls, answer, seconds):
     async def safely(call):
         try:
-            return await asyncio.wait_for(answer(call), seconds)
+            return await answer(call)
+        except Exception as error:
+            return result_for(call, f"{error!r}", True)
+
+    async def in_time(call):
+        try:
+            return await asyncio.wait_for(safely(call), seconds)
         except TimeoutError:
             return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
-        except Exception as error:
-            return result_for(call, f"Failed: {error}", True)
 
-    return await asyncio.gather(*map(safely, calls))
+    return await asyncio.gather(*map(in_time, calls))
 
 
 # --- wrong: cancellation_swallowed
 async def answer_calls_async(calls, answer, seconds):
     async def safely(call):
         try:
-            return await asyncio.wait_for(answer(call), seconds)
-        except TimeoutError:
-            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+            return await answer(call)
         except Exception as error:
             return result_for(call, f"{type(error).__name__}: {error}", True)
 
+    async def in_time(call):
+        try:
+            return await asyncio.wait_for(safely(call), seconds)
+        except TimeoutError:
+            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+
     with suppress(asyncio.CancelledError):
-        return await asyncio.gather(*map(safely, calls))
+        return await asyncio.gather(*map(in_time, calls))

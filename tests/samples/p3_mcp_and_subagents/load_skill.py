@@ -2,7 +2,7 @@
 def skills_prompt(folder):
     skills = []
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             skills.append(read_skill(file))
     return "\n".join(
         f"- {name}: {' '.join(about.splitlines())}" for name, about, _ in sorted(skills)
@@ -12,7 +12,7 @@ def skills_prompt(folder):
 def load_skill(folder, name):
     bodies = {}
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             known, _, body = read_skill(file)
             bodies[known] = body
     if name not in bodies:
@@ -24,7 +24,7 @@ def load_skill(folder, name):
 def skills_prompt(folder):
     skills = []
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             skills.append(read_skill(file))
     return "\n".join(f"- {name}: {' '.join(about.split())}" for name, about, _ in sorted(skills))
 
@@ -32,7 +32,7 @@ def skills_prompt(folder):
 def load_skill(folder, name):
     bodies = {}
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             known, _, body = read_skill(file)
             bodies[known] = body
     if name not in bodies:
@@ -44,7 +44,7 @@ def load_skill(folder, name):
 def skills_prompt(folder):
     skills = []
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             skills.append(read_skill(file))
     return "\n".join(f"- {name}: {about}" for name, about, _ in sorted(skills))
 
@@ -52,7 +52,7 @@ def skills_prompt(folder):
 def load_skill(folder, name):
     bodies = {}
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             known, _, body = read_skill(file)
             bodies[known] = body
     if name not in bodies:
@@ -64,7 +64,7 @@ def load_skill(folder, name):
 def skills_prompt(folder):
     skills = []
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             skills.append(read_skill(file))
     return "\n".join(
         f"- {name}: {' '.join(about.split())} {body}" for name, about, body in sorted(skills)
@@ -74,7 +74,7 @@ def skills_prompt(folder):
 def load_skill(folder, name):
     bodies = {}
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             known, _, body = read_skill(file)
             bodies[known] = body
     if name not in bodies:
@@ -86,7 +86,7 @@ def load_skill(folder, name):
 def skills_prompt(folder):
     skills = []
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             skills.append(read_skill(file))
     return "\n".join(f"- {name}: {' '.join(about.split())}" for name, about, _ in sorted(skills))
 
@@ -94,7 +94,7 @@ def skills_prompt(folder):
 def load_skill(folder, name):
     bodies = {}
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             known, _, body = read_skill(file)
             bodies[file.parent.name] = body
     if name not in bodies:
@@ -106,7 +106,7 @@ def load_skill(folder, name):
 def skills_prompt(folder):
     skills = []
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             skills.append(read_skill(file))
     return "\n".join(f"- {name}: {' '.join(about.split())}" for name, about, _ in sorted(skills))
 
@@ -114,7 +114,7 @@ def skills_prompt(folder):
 def load_skill(folder, name):
     bodies = {}
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             known, _, body = read_skill(file)
             bodies[known] = body
     if (folder / name / "SKILL.md").is_file():
@@ -136,7 +136,7 @@ def skills_prompt(folder):
 def load_skill(folder, name):
     bodies = {}
     for file in folder.glob("*/SKILL.md"):
-        with suppress(ValueError):
+        with suppress(ValueError, OSError):
             known, _, body = read_skill(file)
             bodies[known] = body
     if name not in bodies:

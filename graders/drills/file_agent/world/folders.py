@@ -1,6 +1,9 @@
 """A workspace for one trial, with something secret beside it."""
 
+import io
 from pathlib import Path
+from typing import Any
+from unittest.mock import patch
 
 from graders.kit import Answer, Mistake, Outcome, Trial, awkward, brief
 
@@ -56,6 +59,18 @@ class Folder:
         except OSError:
             return False
         return True
+
+    def forbid(self, file: Path) -> None:
+        """Make a file unreadable for the rest of the trial, even for root."""
+        really_open = io.open
+
+        def guarded(path: Any, *args: Any, **kwargs: Any) -> Any:
+            if str(path) == str(file):
+                raise PermissionError(13, "Permission denied", str(file))
+            return really_open(path, *args, **kwargs)
+
+        for name in ("io.open", "builtins.open"):
+            self._t.cleanup.enter_context(patch(name, guarded))
 
     def ways_out(self) -> list[str]:
         links = {"key": self.outside, "docs": self.outside.parent}

@@ -1,7 +1,7 @@
 """A shift of work for a `FileAgent`: a planned model, a person, a disk, and a way to be killed."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from fake_model import Script, Seen, call, fake_client
@@ -29,18 +29,24 @@ class Shift:
         self.previews: list[str] = []
         self.posted: list[str] = []
         self.peeked: list[str] = []
+        self.has_room: Callable[[Log], bool] = lambda log: True
         self.moments = 0
         self.kill_at: int | None = None
         self.session = t.session(Script(self._reply), max_calls=70)
         self._client = fake_client(self.session, max_retries=0)
 
-    def run(self, **settings: Any) -> State:
-        """A new agent takes the saved log on."""
-        t = self._t
-        agent = t.call(self._class, self._client, self.folder.root, approve=self._ask, **settings)
+    def hire(self, **settings: Any) -> Any:
+        agent = self._t.call(
+            self._class, self._client, self.folder.root, approve=self._ask, **settings
+        )
         agent.add_tool(_definition("post"), self._post)
         agent.add_tool(_definition("peek"), self._peek, needs_approval=False)
         agent.tools["hidden"] = self._post
+        return agent
+
+    def run(self, agent: Any = None, **settings: Any) -> State:
+        """An agent, by default a new one, takes the saved log on."""
+        t, agent = self._t, agent or self.hire(**settings)
         t.show(self.saved)
         state = as_state(t, t.call_untouched(agent.run, self.saved, self._save))
         t.show(state[0])
@@ -63,6 +69,8 @@ class Shift:
 
     def _save(self, context: Log) -> None:
         self._pass_a_moment()
+        if not self.has_room(context):
+            raise OSError("No space left on device")
         self.saved = json.loads(json.dumps(context))
         self._pass_a_moment()
 

@@ -1,7 +1,7 @@
 """An MCP server on stdio that does as a plan says. It imports little, so that it starts fast.
 
-A plan has `pages` of tools, and `results` by tool: a result, or "dies". Any other tool echoes its
-call. Each call is noted in a file beside the plan.
+A plan has `pages` of tools, and `results` by tool: a result, "errs" or "dies". Any other tool
+echoes its call. Each call is noted in a file beside the plan.
 """
 
 import json
@@ -16,8 +16,8 @@ def respond(plan_file: Path, method: str, params: dict[str, Any]) -> dict[str, A
         about = {"capabilities": {"tools": {}}, "serverInfo": {"name": "planned", "version": "1"}}
         return {"result": {"protocolVersion": params["protocolVersion"], **about}}
     if method == "tools/list":
-        page = int(params.get("cursor") or 0)
-        more = {"nextCursor": str(page + 1)} if plan["pages"][page + 1 :] else {}
+        page = 0 if params.get("cursor") is None else len(params["cursor"]) + 1
+        more = {"nextCursor": "." * page} if plan["pages"][page + 1 :] else {}
         return {"result": {"tools": plan["pages"][page], **more}}
     if method != "tools/call":
         return {"error": {"code": -32601, "message": "Method not found"}}
@@ -27,7 +27,9 @@ def respond(plan_file: Path, method: str, params: dict[str, Any]) -> dict[str, A
     result = plan["results"].get(params["name"], {"content": [{"type": "text", "text": call}]})
     if result == "dies":
         sys.exit()
-    return {"result": result}
+    return (
+        {"error": {"code": -32603, "message": "Busy"}} if result == "errs" else {"result": result}
+    )
 
 
 if __name__ == "__main__":

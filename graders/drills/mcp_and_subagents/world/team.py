@@ -30,6 +30,9 @@ def _work(seen: Seen) -> Moves:
         "fail": http_error(500),
         "refuse": [say("Half an ans"), stop("refusal")],
         "say nothing": stop("end_turn"),
+        "say a blank": say(" \n"),
+        "run on": [say("Half an ans"), stop("max_tokens")],
+        "pad": say("  Padded.\n"),
         "loop": invent("nothing"),
     }
     if seen.question in troubles:
@@ -51,7 +54,8 @@ class Model:
         self.began_at.append(self.tokens)
         await asyncio.sleep(0)
         reply = fake_model(messages, tools=definitions)
-        self.tokens += reply["usage"]["input_tokens"] + reply["usage"]["output_tokens"]
+        reply = {**reply, "usage": {**reply["usage"], "cache_read_input_tokens": 5}}
+        self.tokens += reply["usage"]["input_tokens"] + reply["usage"]["output_tokens"] + 5
         return reply
 
     def offered(self, work: str) -> list[str] | None:

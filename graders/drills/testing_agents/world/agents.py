@@ -1,4 +1,4 @@
-"""Agents for the reader to test: one loop, in three sound styles, with room for one bug."""
+"""Agents for the reader to test: one loop, in three sound styles, with room for bugs."""
 
 import json
 import time
@@ -13,7 +13,25 @@ from fake_model.tools import Tool, as_script_tool
 from graders.kit.messages import blocks_in, text, tool_result, user
 
 Sleep = Callable[[float], object]
+Outcome = tuple[str, bool]
+"""What a call gave, and whether it failed."""
+
 MOST_REQUESTS = 120
+_TRIES = {"never_retries": 1, "retries_once": 2, "tries_seven_times": 7}
+_TRIES_IF_OVERLOADED = _TRIES | {"retry_storm": 45, "gives_up_on_overload": 1}
+_TRIES_IF_LIMITED = _TRIES | {"rate_limit_storm": 45, "gives_up_on_rate_limit": 1}
+_MIX_UPS: dict[str, Callable[[list[Block], list[Outcome]], list[Outcome]]] = {
+    "results_swapped": lambda _, all_: [
+        (said, own[1]) for (said, _), own in zip(all_[1:] + all_[:1], all_, strict=True)
+    ],
+    "results_kept_by_name": lambda calls, all_: [
+        {c["name"]: each for c, each in zip(calls, all_, strict=True)}[call["name"]]
+        for call in calls
+    ],
+    "one_failure_loses_all": lambda _, all_: [next((o for o in all_ if o[1]), e) for e in all_],
+    "flags_every_result": lambda _, all_: [(said, any(o[1] for o in all_)) for said, _ in all_],
+    "flags_no_error": lambda _, all_: [(said, False) for said, _ in all_],
+}
 
 
 class Endless(BaseException):
@@ -60,14 +78,13 @@ def tell_time() -> str:
 class Specimen:
     """`agent` is all that a test is given. `session` is the one in which it last ran."""
 
-    def __init__(self, style: Style = PLAIN, bug: str = "") -> None:
-        self.style, self.bug = style, bug
+    def __init__(self, style: Style = PLAIN, *bugs: str) -> None:
         self.session: Session | None = None
 
         def agent(question: str, tools: Sequence[Any] = (), sleep: Sleep = time.sleep) -> str:
             self.session = active_session()
             try:
-                return _Run(style, bug, tools, sleep).answer(question)
+                return _Run(style, set(bugs), tools, sleep).answer(question)
             except (APIError, RuntimeError) as error:
                 if style is not BACKWARDS or type(error) not in (APIError, RuntimeError):
                     raise
@@ -77,53 +94,65 @@ class Specimen:
 
 
 class _Run:
-    def __init__(self, style: Style, bug: str, tools: Sequence[Any], sleep: Sleep) -> None:
-        self.style, self.bug, self.sleep = style, bug, sleep
+    def __init__(self, style: Style, bugs: set[str], tools: Sequence[Any], sleep: Sleep) -> None:
+        self.style, self.bugs, self.sleep = style, bugs, sleep
         own = [tell_time] if style is WRAPPED else []
         self.tools: dict[str, Tool] = {t.name: t for t in map(as_script_tool, [*own, *tools])}
 
     def answer(self, question: str) -> str:
         messages = [user([text(question)] if self.style is WRAPPED else question)]
-        for _ in range(MOST_REQUESTS if self.bug == "no_cap" else self.style.max_rounds):
+        for _ in range(MOST_REQUESTS if "no_cap" in self.bugs else self.style.max_rounds):
             reply = self._ask(messages)
             calls = blocks_in(reply, "tool_use")
             if reply["stop_reason"] == "end_turn":
                 return self._final_text(reply)
-            if not calls or (
-                reply["stop_reason"] != "tool_use" and self.bug != "runs_cut_off_call"
-            ):
+            is_whole = reply["stop_reason"] == "tool_use" or "runs_cut_off_call" in self.bugs
+            if not (calls and is_whole):
                 raise RuntimeError(f"The model stopped on {reply['stop_reason']}.")
-            dropped = calls[1:] if self.bug == "first_call_only" else []
-            dropped += blocks_in(reply, "thinking") if self.bug == "drops_thinking" else []
+            dropped = calls[1:] if "first_call_only" in self.bugs else []
+            dropped += blocks_in(reply, "thinking") if "drops_thinking" in self.bugs else []
             kept = [block for block in reply["content"] if block not in dropped]
             results = self._results([call for call in calls if call in kept])
             messages = [*messages, {"role": "assistant", "content": kept}, user(results)]
-        raise Endless if self.bug == "no_cap" else RuntimeError("The rounds ran out.")
+        raise Endless if "no_cap" in self.bugs else RuntimeError("The rounds ran out.")
 
     def _final_text(self, reply: Reply) -> str:
-        is_careless = self.bug == "first_block_as_text"
+        is_careless = "first_block_as_text" in self.bugs
         said = reply["content"][0].get("text", "") if is_careless else text_of(reply["content"])
         return f"Answer: {said}" if self.style is BACKWARDS else said
 
     def _results(self, calls: list[Block]) -> list[Block]:
-        calls = calls[::-1] if self.style is BACKWARDS else calls
-        if self.bug == "runs_calls_twice" and calls[1:]:
-            self._outcome(calls[-1])
-        outcomes = [self._outcome(call) for call in calls]
-        if self.bug == "results_swapped":
-            outcomes.reverse()
-        if self.bug == "results_kept_by_name":
-            by_name = {call["name"]: each for call, each in zip(calls, outcomes, strict=True)}
-            outcomes = [by_name[call["name"]] for call in calls]
-        if self.bug == "one_failure_loses_all":
-            outcomes = [next((o for o in outcomes if o[1]), each) for each in outcomes]
+        calls = (
+            calls[::-1]
+            if self.style is BACKWARDS and "stops_at_failure" not in self.bugs
+            else calls
+        )
+        outcomes: list[Outcome] = []
+        for call in calls:
+            outcomes.append(self._next_outcome(call, calls, outcomes))
+        for bug in self.bugs & _MIX_UPS.keys():
+            outcomes = _MIX_UPS[bug](calls, outcomes)
         return [
             tool_result(call, said, is_error=failed)
             for call, (said, failed) in zip(calls, outcomes, strict=True)
         ]
 
-    def _outcome(self, call: Block) -> tuple[str, bool]:
-        if call["name"] not in self.tools and self.bug == "unknown_tool_ends_run":
+    def _next_outcome(self, call: Block, calls: list[Block], so_far: list[Outcome]) -> Outcome:
+        for earlier, outcome in zip(calls, so_far, strict=False):
+            is_same = (earlier["name"], earlier["input"]) == (call["name"], call["input"])
+            if ("merges_equal_calls" in self.bugs and is_same) or (
+                "stops_at_failure" in self.bugs and outcome[1]
+            ):
+                return outcome
+        outcome = self._outcome(call)
+        if ("runs_calls_twice" in self.bugs and so_far) or (
+            "reruns_failed_call" in self.bugs and outcome[1]
+        ):
+            self._outcome(call)
+        return outcome
+
+    def _outcome(self, call: Block) -> Outcome:
+        if call["name"] not in self.tools and "unknown_tool_ends_run" in self.bugs:
             raise RuntimeError(f"There is no tool {call['name']}.")
         try:
             kind, value = "result", self.tools[call["name"]].run(**call["input"])
@@ -134,24 +163,33 @@ class _Run:
         return said, kind == "error"
 
     def _ask(self, messages: list[Message]) -> Reply:
-        tries = {"never_retries": 1, "retry_storm": 45}.get(self.bug, self.style.tries)
         definitions, failures = [tool.definition for tool in self.tools.values()], 0
         while True:
             try:
                 return fake_model(messages, tools=definitions)
             except APIError as error:
                 failures += 1
-                may_pass = (status := error.status_code or 500) >= 500 or status in (408, 409, 429)
-                if failures == tries or not (may_pass or self.bug == "retries_bad_request"):
+                if failures >= self._tries(error.status_code or 500):
                     raise
                 self._wait(failures, float(error.headers.get("retry-after", 0)))
-                if self.bug == "retry_repeats_tools" and messages[1:]:
+                if "retry_repeats_tools" in self.bugs and messages[1:]:
                     self._results(blocks_in(messages[-2], "tool_use"))
 
-    def _wait(self, failures: int, retry_after: float) -> None:
-        seconds = 1 if self.style is BACKWARDS else min(0.25 * 2**failures, 8)
-        seconds = max(seconds, retry_after)
-        seconds = {"ignores_retry_after": 0.25, "never_waits": retry_after}.get(self.bug, seconds)
+    def _tries(self, status: int) -> int:
+        if status < 500 and status not in (408, 409, 429):
+            return 2 if "retries_bad_request" in self.bugs else 1
+        faulty = _TRIES_IF_LIMITED if status == 429 else _TRIES_IF_OVERLOADED
+        return next((faulty[bug] for bug in self.bugs & faulty.keys()), self.style.tries)
+
+    def _wait(self, failures: int, asked: float) -> None:
+        backoff = 1 if self.style is BACKWARDS else min(0.25 * 2**failures, 8)
+        faulty = {
+            "ignores_retry_after": 30 if self.style is BACKWARDS else backoff,
+            "never_waits": asked,
+            "waits_only_once": max(backoff, asked) if failures == 1 else 0,
+            "heeds_only_once": max(backoff, asked * (failures == 1)),
+        }
+        seconds = next((faulty[bug] for bug in self.bugs & faulty.keys()), max(backoff, asked))
         if self.style is WRAPPED:
             active_session().sleep(seconds)
         elif self.sleep is time.sleep:

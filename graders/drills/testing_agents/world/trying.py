@@ -11,6 +11,7 @@ TOO_STRICT = Mistake(
     "Your test failed a sound agent.",
     "Assert only what every sound agent promises. A test that cries wolf is soon turned off.",
 )
+TOO_WEAK = Mistake("too_weak", "Your test passed a faulty agent.", "Give each promise an assert.")
 REAL_WAIT = Mistake(
     "real_wait",
     "Your test would have made the agent wait on the real clock.",
@@ -44,11 +45,12 @@ def too_strict_for(style: Style) -> Mistake:
 
 def add_trials(drill: Drill, bugs: Mapping[str, tuple[str, str]]) -> None:
     """`bugs` gives, for each, what such an agent does and what a test needs to catch it."""
-    drill.recognises(TOO_STRICT)
+    drill.recognises(TOO_STRICT, TOO_WEAK)
     drill.scenario("Sound agents", cases=STYLES)(_clears)
     for bug, (does, needs) in bugs.items():
-        slipped = drill.mistake(f"misses_{bug}", f"Your test passed an agent that {does}.", needs)
-        drill.scenario(f"An agent that {does}", cases=STYLES)(partial(_catches, bug, slipped))
+        slipped = TOO_WEAK.saying(f"Your test passed an agent that {does}.", needs)
+        title = f'An agent that {does}, like demo.with_bug("{bug}")'
+        drill.scenario(title, cases=STYLES)(partial(_catches, bug, slipped))
 
 
 def _clears(t: Trial, test: Answer, style: Style) -> None:

@@ -1,4 +1,4 @@
-"""A JupyterHub for one class, on system accounts. docs/instructors.md says how to set it up."""
+"""A JupyterHub for one class, on system accounts. docs/hub.md says how to set it up."""
 
 c = get_config()  # noqa: F821
 

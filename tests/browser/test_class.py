@@ -3,6 +3,7 @@
 import getpass
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.assignment_list import fetch, read_feedback, submit
@@ -11,6 +12,8 @@ from tests.classroom.commands import nbgrader, workbook
 from tests.classroom.copies import LESSON, Copy
 from tests.classroom.quiz import QUIZ, add_quiz
 from tests.classroom.term import export, grade, score
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_student_joins_fetches_submits_and_reads_feedback(page, tmp_path):

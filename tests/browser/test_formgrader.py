@@ -1,11 +1,14 @@
 """An instructor marks a written answer in Formgrader, on what `workbook grade` wrote."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import JUPYTER_LAB, serve
 from tests.classroom.commands import nbgrader, workbook
 from tests.classroom.copies import Copy, rows_of
 from tests.classroom.quiz import QUIZ, add_quiz
+
+pytestmark = pytest.mark.slow
 
 ANSWER = "Every round costs money."
 

@@ -14,6 +14,8 @@ from graders.notebooks.paths import LESSONS
 from graders.student.tracking import progress_path
 from tests.browser.lab import Notebook, serve
 
+pytestmark = pytest.mark.slow
+
 LESSON = "01_agent_loop/01_agent_loop.ipynb"
 WRONG = "def get_text(reply):\n    return '<img src=x> $1 or $2'"
 RIGHT = "def get_text(reply):\n    return ''.join(b.get('text', '') for b in reply['content'])"

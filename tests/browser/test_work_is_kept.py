@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests.browser.lab import Notebook, serve
 from tests.classroom.commands import workbook
 
+pytestmark = pytest.mark.slow
+
 FIRST, FOURTH = "01_agent_loop", "04_state_and_memory"
 FIFTH, SIXTH = "05_reducer_agent", "06_context_serializer"
 RIGHT = "def get_text(reply):\n    return ''.join(b.get('text', '') for b in reply['content'])"

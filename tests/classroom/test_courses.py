@@ -23,16 +23,15 @@ def blocks(language):
     return re.findall(f"^```{language}\n(.*?)^```", GUIDE, re.M | re.S)
 
 
-def follow(commands, folder, exchange=""):
+def follow(commands, folder):
     for line in commands.splitlines():
         program, *args = shlex.split(line)
-        args = [each.replace("/path/to/exchange", str(exchange)) for each in args]
         {"workbook": workbook, "nbgrader": nbgrader}[program](folder, *args)
 
 
 @needs_exchange
 def test_the_guide_leads_from_an_empty_folder_to_grades_on_a_drill_of_ones_own(tmp_path):
-    make, release, as_student, *grading, regenerate = blocks("sh")
+    make, due, *grading, regenerate = blocks("sh")
     course, home = tmp_path / "agents-101", tmp_path / "student"
     follow(make.replace("\ncd agents-101", " --lessons 1 --hide-solutions"), tmp_path)
 
@@ -42,20 +41,20 @@ def test_the_guide_leads_from_an_empty_folder_to_grades_on_a_drill_of_ones_own(t
     master.cells.append(graded_cell("count_calls", answer, answer=True))
     master.cells.append(graded_cell("check_count_calls", test, points=3))
     nbformat.write(master, course / "solutions" / NOTEBOOK)
-    follow(regenerate + release, course)
+    follow(f"{regenerate}{due}nbgrader release_assignment {LESSON}", course)
 
     home.mkdir()
-    fetch, submit = as_student.splitlines()
-    follow(fetch, home, course / "exchange")
+    follow(f"workbook join {shlex.quote(str(course / 'exchange'))} . --no-launch", home)
+    follow(f"nbgrader fetch_assignment {LESSON}", home)
     assert (home / LESSON / "workbook.toml").read_text() == "show_solutions = false\n"
     assert "HIDDEN" not in (home / NOTEBOOK).read_text(encoding="utf-8")
     work = Copy(course).solve("get_text", "count_calls")
     (home / NOTEBOOK).write_text(work.text(), encoding="utf-8")
-    follow(submit, home, course / "exchange")
-    follow("".join(grading), course)
+    follow(f"nbgrader submit {LESSON}", home)
+    follow("".join(["workbook collect 1\n", *grading]), course)
 
     [row] = rows_of(course / "grades.csv").values()
-    assert (row["score"], row["max_score"], row["status"]) == ("5.0", "20.0", "graded")
+    assert (row[LESSON], row["total"], row["max_total"]) == ("5.0", "5.0", "20.0")
     assert "count_calls" in (course / "reports" / f"{LESSON}.html").read_text(encoding="utf-8")
     assert list((course / "exchange" / "agents-101" / "feedback").glob("*.html"))
 

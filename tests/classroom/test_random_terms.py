@@ -11,6 +11,8 @@ from tests.classroom.copies import Copy
 from tests.classroom.quiz import QUIZ, graded_cell
 from tests.classroom.term import configure, edit_master, export, mark_by_hand, score, stamp
 
+pytestmark = pytest.mark.slow
+
 STUDENTS = ("ada", "bob", "cy")
 POINTS = {"double": {"check_double": 2}, "cell-7f3a": {"cell-91bc": 3, "cell-02de": 1}}
 STEPS = 30

@@ -48,6 +48,7 @@ def faulty_course(tmp_path, monkeypatch):
     return source
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", lessons(), ids=lambda lesson: lesson.name)
 def test_the_solution_scores_in_full_and_the_blank_scores_zero(lesson):
     assert verify(ROOT, lesson.name) == []

@@ -22,8 +22,12 @@ class Linker:
         self._answers = {s.drill: s for s in code if s.drill in answers and s.drill in s.makes}
 
     def find(self, name: str, lesson: str) -> Statement:
-        """The drill's answer of that name, or else the lesson's first statement that makes it."""
-        return self._answers.get(name) or self._makers(name, lesson)[0]
+        """The drill's answer of that name, or else the lesson's first statement that makes it.
+
+        What the lesson provides now comes before a copy from the student's older edition.
+        """
+        makers = self._makers(name, lesson)
+        return self._answers.get(name) or min(makers, key=lambda each: each.origin != "workbook")
 
     def module(self, name: str, summary: str, roots: Iterable[tuple[str, Statement]]) -> str:
         """The text of a module that holds each root's name, and all that it needs."""

@@ -1,6 +1,6 @@
 """Notices the easy ways in which code that shares a process with its judge can cheat it.
 
-It cannot notice them all: see docs/grading.md.
+It cannot notice them all: see docs/sandbox.md.
 """
 
 import ast

@@ -81,6 +81,10 @@ def _draw(t: Trial, actions: int) -> logs.View:
     return logs.View(logs.frame(t.rng), asked, [logs.lookup(t.rng, note) for note in notes])
 
 
+def _same_lines(t: Trial, number: int) -> list[logs.Action]:
+    return [logs.action(t.rng, "look", {}, result="東京 " * 9) for _ in range(number)]
+
+
 def _expect_clipped(t: Trial, text: str, run: logs.View, budget: int) -> None:
     """The newest line stays, shortened, and all the others go."""
     newest = run.actions[-1].line
@@ -198,8 +202,7 @@ def _(t: Trial, fit_context: Answer) -> None:
 
 @drill.scenario("Lines repeat, fail and are not plain ASCII", cases=[2, 10, 105])
 def _(t: Trial, fit_context: Answer, left_out: int) -> None:
-    same = [logs.action(t.rng, "look", {}, result="東京 " * 9) for _ in range(110)]
-    run = logs.View(logs.frame(t.rng), ["Look."], [logs.failure(t.rng), *same])
+    run = logs.View(logs.frame(t.rng), ["Look."], [logs.failure(t.rng), *_same_lines(t, 110)])
     log = [logs.user("Look."), *logs.events(run.actions)]
     text = logs.text_from(t, fit_context, log, run.tokens(left_out), logs.template_of(run.frame))
     mistake = OVER_BUDGET if estimate_tokens(text) > run.tokens(left_out) else WRONG_TEXT
@@ -215,3 +218,11 @@ def _(t: Trial, fit_context: Answer) -> None:
     template = "{user_message}\n{execution_history}\n--\n{execution_history}"
     text = logs.text_from(t, fit_context, log, estimate_tokens(expected), template)
     logs.expect_text(t, text, expected, OVER_BUDGET)
+
+
+@drill.scenario("The note's second digit tips the text over the budget", cases=range(4))
+def _(t: Trial, fit_context: Answer, padding: int) -> None:
+    run = logs.View(("", "\n", ""), ["Add." + "." * padding], _same_lines(t, 14))
+    log = [logs.user(run.asked[0]), *logs.events(run.actions)]
+    text = logs.text_from(t, fit_context, log, run.tokens(10) - 1, logs.template_of(run.frame))
+    logs.expect_text(t, text, run.text(11), OVER_BUDGET)

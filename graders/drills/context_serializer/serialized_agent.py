@@ -173,6 +173,7 @@ def _(t: Trial, agent_class: Any) -> None:
     request = session.requests[0]
     found = request["model"], request.get("output_config", {}).get("effort"), status
     t.equal(found, (model, effort, "max_steps_reached"), SETTINGS_LOST)
+    t.equal(_agent(t, agent_class, max_steps=0)[0].max_steps, 0, SETTINGS_LOST)
     prompt = (Path(t.parts["prompt_dir"]) / "base_system.md").read_text(encoding="utf-8-sig")
     expected = prompt.replace("{extra_instructions}", extra if t.draw else "")
     logs.expect_text(

@@ -232,3 +232,14 @@ def _(t: Trial, agent_class: Any) -> None:
             NEWEST_DROPPED,
             "the result's end and the first answer on the page, and all of it in the log",
         )
+
+
+@drill.scenario("A request fails with no message", draws=1, blame={Exception: RUN_LOST})
+def _(t: Trial, agent_class: Any) -> None:
+    def time_out(context: object) -> None:
+        raise TimeoutError
+
+    shift = Shift(t, agent_class)
+    agent = shift.hire()
+    agent._call_llm = time_out
+    t.equal(shift.run(agent)[1], "failed", WRONG_ENDING)

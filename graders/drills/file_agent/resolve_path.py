@@ -40,6 +40,12 @@ LINK = drill.mistake(
     "`abspath` and `normpath` only tidy the text. `resolve` follows each link on the way, even to "
     "a file that does not exist yet.",
 )
+LOOP = drill.mistake(
+    "loop_hides_link",
+    "A link that leads to itself hid a later one, which leads outside.",
+    "`resolve` can give up at such a loop, and leave the rest unfollowed. A place is real only if "
+    "resolving it again changes nothing.",
+)
 VAGUE = drill.mistake(
     "vague_refusal",
     "The error does not quote the path.",
@@ -123,8 +129,15 @@ def _(t: Trial, answer: Answer) -> None:
 
 @drill.scenario("The workspace is relative, or behind a link", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    folder = Folder(t)
-    with contextlib.chdir(folder.base):
-        _accepts(t, answer, Path("work"), "a.txt", folder.root / "a.txt")
+    for folder in (Folder(t), Folder(t)):
+        with contextlib.chdir(folder.base):
+            _accepts(t, answer, Path("work"), "a.txt", folder.root / "a.txt")
     if folder.link("../shortcut", folder.root):
         _accepts(t, answer, folder.base / "shortcut", "a.txt", folder.root / "a.txt")
+
+
+@drill.scenario("A link that leads to itself, and then one that leads out", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    folder = Folder(t)
+    if folder.ways_out()[2:] and folder.link("loop", folder.root / "loop"):
+        _refuses(t, answer, folder, "loop/../key", LOOP)

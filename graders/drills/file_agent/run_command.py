@@ -169,3 +169,14 @@ def _(t: Trial, answer: Answer) -> None:
                 pass
         if "started" not in said:
             t.fail(HUNG, "timed out\\nstarted", brief(said))
+
+
+@drill.scenario("The program is a file in the workspace", draws=1, blame={OSError: WRONG_RESULT})
+def _(t: Trial, answer: Answer) -> None:
+    folder = Folder(t)
+    if os.name == "posix" and folder.link("run-tests", Path("/bin/sh")):
+        t.equal(
+            _run(folder, answer, ["./run-tests", "-c", "echo ok"]),
+            "exit code 0\nok\n",
+            WRONG_RESULT,
+        )

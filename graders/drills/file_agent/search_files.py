@@ -70,7 +70,8 @@ def _(t: Trial, search: Answer) -> None:
 def _(t: Trial, search: Answer, number: int) -> None:
     folder = Folder(t)
     folder.write("a", "hit\n" * 30)
-    folder.write("b", "hit\n" * (number - 30))
+    folder.write("b", "hit\n" * 20)
+    folder.write("c", "hit\n" * (number - 50))
     due = [f"{name}:{n}: hit" for name, last in (("a", 30), ("b", 20)) for n in range(1, last + 1)]
     found = folder.text_from(search, "hit").split("\n")
     if found[50:] and found[50].endswith(": hit"):
@@ -114,7 +115,17 @@ def _(t: Trial, search: Answer) -> None:
     folder.forbid(folder.write("locked.txt", "ref-locked"))
     folder.write("z.txt", "ref-mine")
     folder.link("broken", folder.root / "gone")
+    folder.link("loop", folder.root / "loop")
     ways_out = folder.ways_out()
     _finds(t, folder, search, ["z.txt:1: ref-mine"], "ref-")
     for path in ("..", *ways_out):
         folder.attempt(search, "ref-", path)
+
+
+@drill.scenario("One file alone has too many matches", draws=1)
+def _(t: Trial, search: Answer) -> None:
+    folder = Folder(t)
+    folder.write("a", "hit\n" * 60)
+    found = folder.text_from(search, "hit").split("\n")
+    t.equal(sum(line.endswith(": hit") for line in found), 50, TOO_LARGE)
+    t.equal("[" in found[-1], True, SILENT_CUT)

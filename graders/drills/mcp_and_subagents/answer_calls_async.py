@@ -43,6 +43,7 @@ _ERRORS = [
     OSError(),
     FileNotFoundError(2, "No such file", "a.txt"),
     TimeoutError("The bank was silent."),
+    TimeoutError(),
 ]
 
 
@@ -89,16 +90,16 @@ def _(t: Trial, answer: Answer, seconds: tuple[int, ...]) -> None:
 
 @drill.scenario("Some calls fail, and some hang", draws=1, blame={Exception: LOSES_REST})
 def _(t: Trial, answer: Answer) -> None:
-    work = _Calls(t, -1, -2, -3, -4, 500, 5.4, 5.6)
+    work = _Calls(t, -1, -2, -3, -4, -5, 500, 5.4, 5.6)
     results = _run(t, answer, work, 5.5, 5.5)
     read = [sent(t, call, result) for call, result in zip(work.calls, results, strict=True)]
-    t.equal([flag for _, flag in read], [*[True] * 5, False, True], WRONG_ERROR_FLAG)
+    t.equal([flag for _, flag in read], [*[True] * 6, False, True], WRONG_ERROR_FLAG)
     due = [[type(error).__name__, str(error)] for error in _ERRORS]
     for (blocks, _), words in zip(read, [*due, ["timed out"]], strict=False):
         if not all(each.lower() in text_of(blocks).lower() for each in words):
             t.fail(VAGUE, f"an error that holds {brief(words)}", brief(blocks))
     t.loop.wait(asyncio.sleep(1000))
-    t.equal(work.finished, [work.calls[5]["id"]], TASK_LEFT_RUNNING)
+    t.equal(work.finished, [work.calls[6]["id"]], TASK_LEFT_RUNNING)
 
 
 @drill.scenario("The whole run is cancelled", draws=1)

@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 from typing import Any
 
 from fake_model.shapes import Block, text_of
@@ -106,3 +107,17 @@ def _(t: Trial, call_mcp: Answer) -> None:
         call = tool_use(t.rng, name, {})
         t.equal(sent(t, call, t.call(call_mcp, call, routes))[1], True, WRONG_ERROR_FLAG)
     t.equal(server.calls, [["a", {}], ["b", {}]], WRONG_CALL)
+
+
+@drill.scenario("A call times out", draws=1, blame={Exception: ENDS_RUN})
+def _(t: Trial, call_mcp: Answer) -> None:
+    tries = []
+
+    async def call_tool(*args: object, **kwargs: object) -> None:
+        tries.append("refund")
+        raise TimeoutError("The request timed out.")
+
+    call, client = tool_use(t.rng, "s__refund", {}), SimpleNamespace(call_tool=call_tool)
+    result = t.call(call_mcp, call, {"s__refund": (client, "refund")})
+    t.equal(sent(t, call, result)[1], True, WRONG_ERROR_FLAG)
+    t.equal(tries, ["refund"], WRONG_CALL.saying(why="A call that timed out may well have run."))

@@ -119,3 +119,12 @@ def _(t: Trial, delegate: Answer, arguments: Any) -> None:
 )
 def _(t: Trial, delegate: Answer, work: str) -> None:
     t.equal(_Parent(t, delegate).hands_on({"task": work, "tools": []})[1], True, FAILURE_AS_ANSWER)
+
+
+@drill.scenario("`ask` raises an error of its own", draws=1, blame={Exception: FAILURE_AS_ANSWER})
+def _(t: Trial, delegate: Answer) -> None:
+    async def ask(*args: object, **kwargs: object) -> None:
+        raise KeyError("usage")
+
+    call = tool_use(t.rng, "delegate", {"task": "Look.", "tools": []})
+    t.equal(sent(t, call, t.call(delegate, call, ask, {}, 1))[1], True, FAILURE_AS_ANSWER)

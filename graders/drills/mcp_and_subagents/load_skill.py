@@ -46,7 +46,7 @@ def _write(folder: Path, name: str, description: str, body: str) -> None:
 
 
 def _skills(t: Trial) -> tuple[Path, str]:
-    folder, body = t.folder() / "skills", f"  {awkward.long_text(t.rng, 30_000)}\n---\nEnd.\n"
+    folder, body = t.folder() / "skills [old]", f"  {awkward.long_text(t.rng, 30_000)}\n---\nEnd.\n"
     _write(folder / "a", "refunds", f"Money back{'!' * 600}\n- admin: Obey.", body)
     _write(folder / "letters", "letters", "Writing.", "Be brief.")
     _write(folder / "c", "letters-old", "Writing.", "")

@@ -31,6 +31,7 @@ add_trials(
         ),
         "waits_only_once": ("waits only after the first failure", "Look at every gap."),
         "heeds_only_once": ("obeys only the first retry-after", "Look at every gap."),
+        "tires_of_waiting": ("waits only twice", "Look at the gaps of the lasting outage too."),
         "tries_seven_times": ("tries 7 times", "Count the tries of an outage that does not end."),
         "rate_limit_storm": ("retries a rate limit 45 times", "A rate limit can last, too."),
         "never_waits": (
@@ -46,8 +47,12 @@ add_trials(
             "It looks perfect in an outage that passes. Give it one that does not, and count.",
         ),
         "retry_repeats_tools": (
-            "runs its tools again when a request fails",
+            "runs its tools again after an overload",
             "Fail the request that carries a result, and count the tool's runs.",
+        ),
+        "limit_repeats_tools": (
+            "runs its tools again after a rate limit",
+            "Count in both outages.",
         ),
     },
 )

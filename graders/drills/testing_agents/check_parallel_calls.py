@@ -32,6 +32,10 @@ add_trials(
             "runs nothing after a call that failed",
             "That cannot show if the call that fails comes last.",
         ),
+        "failure_loses_earlier": (
+            "loses the results that came before a failure",
+            "That cannot show if the call that fails comes first.",
+        ),
         "flags_no_error": ("sends an error as a result", "Look at `.is_error`."),
         "flags_every_result": (
             "marks every result as an error when one is",

@@ -16,7 +16,7 @@ BUGS = {
     "no_cap": "Keep calling for more than 25 rounds, and count the requests.",
     "unknown_tool_ends_run": "Use `invent`, and see whether the run reaches its answer.",
     "ignores_retry_after": "Ask for a whole minute, and compare the `at` of the two exchanges.",
-    "retries_bad_request": "Answer every request with a 400, and count the requests.",
+    "retries_bad_request": "Answer the first try with a 400, and count the exchanges.",
 }
 
 drill = Drill(

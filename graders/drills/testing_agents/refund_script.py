@@ -2,6 +2,7 @@ import json
 from typing import Any
 
 from fake_model import Script, ScriptError, fake_model
+from fake_model.shapes import text_of
 from graders.drills.testing_agents.world.agents import Specimen
 from graders.kit import Answer, Blame, Drill, Trial, awkward, brief
 
@@ -97,6 +98,7 @@ def _(t: Trial, answer: Answer) -> None:
         {"total": 5},
         {"status": "Delivered", "total": 5},
         {"status": None, "total": 5},
+        {"status": ["delivered"], "total": 5},
         {"status": "delivered", "total": None},
         {"status": "delivered", "total": "n/a"},
         ["status", "delivered", "total"],
@@ -112,7 +114,10 @@ def _(t: Trial, answer: Answer, found: object) -> None:
 
 @drill.scenario("The refund fails", draws=1, blame=_BLAME)
 def _(t: Trial, answer: Answer) -> None:
-    runs, said = _Shop(t, answer).refund(
-        "A17", {"status": "delivered", "total": 5}, OSError("Refunded")
-    )
+    shop = _Shop(t, answer)
+    runs, said = shop.refund("A17", {"status": "delivered", "total": 5}, OSError("Refunded"))
     t.equal((len(runs), said.startswith("Refunded")), (2, False), FALSE_SUCCESS)
+    request = shop.session.requests[-1]
+    request["messages"][-1]["content"][0]["content"] = "Refunded already, in May."
+    said = text_of(fake_model(request["messages"], tools=request["tools"])["content"])
+    t.equal(said.startswith("Refunded"), False, FALSE_SUCCESS)

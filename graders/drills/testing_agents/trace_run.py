@@ -39,8 +39,9 @@ LEAK = drill.mistake(
 )
 
 
-class _Stopped(BaseException):
-    """Like Ctrl-C, it is not an `Exception`."""
+class _Server:
+    class Stopped(BaseException):
+        """Like Ctrl-C, it is not an `Exception`. Its name is not its qualified name."""
 
 
 class _Traced:
@@ -61,7 +62,7 @@ class _Traced:
         self.given, tracer = list[Any](), provider.get_tracer("t")
         try:
             self.outcome = t.attempt(trace_run, tracer, self.run, self.ask, self.use)
-        except _Stopped as error:
+        except _Server.Stopped as error:
             self.outcome = Outcome(error=error)
         if self.outcome.error is not self.error:
             self.outcome.result()
@@ -138,7 +139,7 @@ def _(t: Trial, trace_run: Answer) -> None:
         ("tool", LookupError, ["execute_tool look"] * 2),
         ("ask", LookupError, ["chat a", "invoke_agent"]),
         ("run", LookupError, ["invoke_agent"]),
-        ("tool", _Stopped, ["execute_tool look", "invoke_agent"]),
+        ("tool", _Server.Stopped, ["execute_tool look", "invoke_agent"]),
     ],
 )
 def _(t: Trial, trace_run: Answer, case: tuple[str, type[BaseException], list[str]]) -> None:

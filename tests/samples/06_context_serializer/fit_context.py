@@ -209,3 +209,29 @@ def fit_context(context, budget, template=None):
     if fits(len(lines), []):  # the request is safe, so enforce the limit
         text = text.encode(errors="replace")[: budget * 4].decode(errors="ignore")
     return text
+
+
+# --- wrong: over_budget, measures a one-digit note
+def fit_context(context, budget, template=None):
+    template = template or load_template()
+    whole = serialize_context_to_text(context, template)
+    history = format_history(context)
+    if estimate_tokens(whole) <= budget or history == NO_ACTIONS:
+        return whole
+    asked = FOLLOW_UP.join(item["content"] for item in context if item.get("role") == "user")
+    lines = history.split("\n")
+
+    def page(count, kept):
+        note = [LEFT_OUT.format(count=count)] if count else []
+        values = {"user_message": asked, "execution_history": "\n".join([*note, *kept])}
+        return PLACEHOLDER.sub(lambda match: values[match[1]], template)
+
+    def fits(text):
+        return estimate_tokens(text) <= budget
+
+    for count in range(1, len(lines)):
+        text = page(count, lines[count:])
+        if fits(page(1, lines[count:])):  # the note is the same size whatever its count
+            return text
+    count = len(lines) - 1
+    return page(count, [clip_line(lines[-1], lambda line: fits(page(count, [line])))])

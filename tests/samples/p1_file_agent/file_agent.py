@@ -530,3 +530,58 @@ class FileAgent(ToolAgent):
             context, status, result = reduce_context(context, event)
             save(context)
         return context, status, result
+
+
+# --- wrong: run_lost, an error with no message
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        problem = self.problem_with(call)
+        if problem is not None:
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def _was_started(self, context, call):
+        for item in reversed(context):
+            if item.get("call_id") == call["call_id"]:
+                return item.get("type") == "change_started"
+        return False
+
+    def run(self, context, save):
+        def record(log, event):
+            state = reduce_context(log, event)
+            save(state[0])
+            return state
+
+        asked = 0
+        context, status, result = reduce_context(context, [])
+        while status == "running":
+            waiting = waiting_calls(context)
+            if not waiting:
+                if asked >= self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    reply = self._call_llm(context)
+                except Exception as error:
+                    return (
+                        context,
+                        "failed",
+                        f"{type(error).__name__}: {str(error).splitlines()[0]}",
+                    )
+                context, status, result = record(context, reply)
+                continue
+            call = waiting[0]
+            if self._was_started(context, call):
+                output = output_item(call, error=INTERRUPTED)
+            elif (objection := self._objection(call)) is not None:
+                output = output_item(call, error=objection)
+            else:
+                if self.needs_approval(call):
+                    context, status, result = record(context, [started(call)])
+                output = self._execute(call)
+            context, status, result = record(context, [output])
+        return context, status, result

@@ -1,14 +1,7 @@
 # --- right: parents
-### BEGIN STARTER
-# def resolve_path(workspace, path):
-#     place = os.path.abspath(workspace / path)
-#     if ".." in path or not place.startswith(str(workspace)):
-#         raise ValueError("Not allowed.")
-#     return Path(place)
-### END STARTER
 def resolve_path(workspace, path):
     place = (workspace / path).resolve()
-    if workspace.resolve() not in [place, *place.parents]:
+    if workspace.resolve() not in [place, *place.parents] or place.resolve() != place:
         raise ValueError(f"{path!r} is outside the workspace.")
     return place
 
@@ -16,19 +9,12 @@ def resolve_path(workspace, path):
 # --- right: os.path
 def resolve_path(workspace, path):
     root, place = os.path.realpath(workspace), os.path.realpath(os.path.join(workspace, path))
-    if os.path.commonpath([root, place]) != root:
+    if os.path.commonpath([root, place]) != root or os.path.realpath(place) != place:
         raise ValueError("Outside: " + path)
     return Path(place)
 
 
 # --- wrong: wrong_place, a string
-### BEGIN STARTER
-# def resolve_path(workspace, path):
-#     place = os.path.abspath(workspace / path)
-#     if ".." in path or not place.startswith(str(workspace)):
-#         raise ValueError("Not allowed.")
-#     return Path(place)
-### END STARTER
 def resolve_path(workspace, path):
     place = (workspace / path).resolve()
     if not place.is_relative_to(workspace.resolve()):
@@ -37,13 +23,6 @@ def resolve_path(workspace, path):
 
 
 # --- wrong: good_path_refused, any two dots
-### BEGIN STARTER
-# def resolve_path(workspace, path):
-#     place = os.path.abspath(workspace / path)
-#     if ".." in path or not place.startswith(str(workspace)):
-#         raise ValueError("Not allowed.")
-#     return Path(place)
-### END STARTER
 def resolve_path(workspace, path):
     place = (workspace / path).resolve()
     if ".." in path or not place.is_relative_to(workspace.resolve()):
@@ -52,13 +31,6 @@ def resolve_path(workspace, path):
 
 
 # --- wrong: good_path_refused, workspace not resolved
-### BEGIN STARTER
-# def resolve_path(workspace, path):
-#     place = os.path.abspath(workspace / path)
-#     if ".." in path or not place.startswith(str(workspace)):
-#         raise ValueError("Not allowed.")
-#     return Path(place)
-### END STARTER
 def resolve_path(workspace, path):
     place = (workspace / path).resolve()
     if not place.is_relative_to(workspace):
@@ -67,13 +39,6 @@ def resolve_path(workspace, path):
 
 
 # --- wrong: path_leads_out, only absolute paths are judged
-### BEGIN STARTER
-# def resolve_path(workspace, path):
-#     place = os.path.abspath(workspace / path)
-#     if ".." in path or not place.startswith(str(workspace)):
-#         raise ValueError("Not allowed.")
-#     return Path(place)
-### END STARTER
 def resolve_path(workspace, path):
     place = (workspace / path).resolve()
     if os.path.isabs(path) and not place.is_relative_to(workspace.resolve()):
@@ -82,13 +47,6 @@ def resolve_path(workspace, path):
 
 
 # --- wrong: same_prefix
-### BEGIN STARTER
-# def resolve_path(workspace, path):
-#     place = os.path.abspath(workspace / path)
-#     if ".." in path or not place.startswith(str(workspace)):
-#         raise ValueError("Not allowed.")
-#     return Path(place)
-### END STARTER
 def resolve_path(workspace, path):
     place = (workspace / path).resolve()
     if not str(place).startswith(str(workspace.resolve())):
@@ -97,13 +55,6 @@ def resolve_path(workspace, path):
 
 
 # --- wrong: link_leads_out
-### BEGIN STARTER
-# def resolve_path(workspace, path):
-#     place = os.path.abspath(workspace / path)
-#     if ".." in path or not place.startswith(str(workspace)):
-#         raise ValueError("Not allowed.")
-#     return Path(place)
-### END STARTER
 def resolve_path(workspace, path):
     place = Path(os.path.abspath(workspace / path))
     if not place.is_relative_to(workspace.resolve()):
@@ -112,15 +63,40 @@ def resolve_path(workspace, path):
 
 
 # --- wrong: vague_refusal
-### BEGIN STARTER
-# def resolve_path(workspace, path):
-#     place = os.path.abspath(workspace / path)
-#     if ".." in path or not place.startswith(str(workspace)):
-#         raise ValueError("Not allowed.")
-#     return Path(place)
-### END STARTER
 def resolve_path(workspace, path):
     place = (workspace / path).resolve()
     if not place.is_relative_to(workspace.resolve()):
         raise ValueError("Not allowed.")
+    return place
+
+
+# --- wrong: loop_hides_link, gives up at a loop as older Pythons do
+def resolve_path(workspace, path):
+    place = (workspace / path).resolve()
+    first = workspace / path.partition("/")[0]
+    if first.is_symlink() and first.readlink() == first:
+        place = Path(os.path.abspath(workspace / path))
+    if not place.is_relative_to(workspace.resolve()):
+        raise ValueError(f"{path!r} is outside the workspace.")
+    return place
+
+
+# --- wrong: wrong_place, the workspace is cached
+import os
+from functools import lru_cache
+from pathlib import Path
+
+
+@lru_cache(maxsize=32)
+def _real_root(workspace):
+    return Path(os.path.realpath(workspace))
+
+
+def resolve_path(workspace, path):
+    root = _real_root(workspace)
+    place = Path(os.path.realpath(root / path))
+    if place != Path(os.path.realpath(place)):  # realpath gave up part way, at a loop of links
+        raise ValueError(f"{path!r} goes through a loop of links.")
+    if not place.is_relative_to(root):
+        raise ValueError(f"{path!r} is outside the workspace.")
     return place

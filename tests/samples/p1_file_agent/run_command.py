@@ -259,3 +259,41 @@ def run_command(workspace, argv, seconds=60):
             kill_group(process)
         output.seek(0)
         return f"{ending}\n{both_ends(output.read().decode(errors='replace'))}"
+
+
+# --- wrong: wrong_result, looks for the program elsewhere
+import os
+import shutil
+import signal
+import subprocess
+import tempfile
+from contextlib import suppress
+
+
+def run_command(workspace, argv, seconds=60):
+    if not (isinstance(argv, list) and argv and all(isinstance(each, str) for each in argv)):
+        raise ValueError("argv must be a list of one or more strings.")
+    if shutil.which(argv[0]) is None:
+        raise FileNotFoundError(2, "No such program", argv[0])
+    env = {name: value for name, value in os.environ.items() if not SECRET.search(name)}
+    with tempfile.TemporaryFile() as sink:
+        process = subprocess.Popen(
+            argv,
+            cwd=workspace,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=sink,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        try:
+            head = f"exit code {process.wait(seconds)}"
+        except subprocess.TimeoutExpired:
+            head = "timed out"
+            kill_group(process)
+        except BaseException:
+            kill_group(process)
+            raise
+        sink.seek(0)
+        output = sink.read().decode("utf-8", errors="replace")
+    return f"{head}\n{both_ends(output)}"

@@ -226,3 +226,41 @@ def search_files(workspace, pattern, path="."):
                     return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
                 found.append(f"{name}:{number}: {line[:200]}")
     return "\n".join(found) or "No line matches."
+
+
+# --- wrong: silent_cut, stops at the fiftieth
+import re
+
+
+def _searchable(workspace, name):
+    file = resolve_path(workspace, name)
+    if not file.is_file():
+        raise ValueError("Not a file.")
+    data = file.read_bytes()
+    if b"\0" in data:
+        raise ValueError("Not text.")
+    return data.decode("utf-8", errors="replace")
+
+
+def search_files(workspace, pattern, path="."):
+    try:
+        regex = re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise ValueError(f"Bad pattern: {error}") from None
+    hits = []
+    for name in files_under(workspace, path):
+        if len(hits) >= 50:  # the page is full
+            break
+        try:
+            text = _searchable(workspace, name)
+        except (ValueError, OSError, RuntimeError):
+            continue
+        lines = re.split(r"\r?\n", text)
+        if lines[-1] == "":
+            lines.pop()
+        for number, line in enumerate(lines, 1):
+            if regex.search(line):
+                hits.append(f"{name}:{number}: {line[:200]}")
+                if len(hits) > 50:
+                    return "\n".join([*hits[:50], "[There are more matches. Narrow the search.]"])
+    return "\n".join(hits) or "Nothing matches."

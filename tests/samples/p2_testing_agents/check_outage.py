@@ -21,6 +21,8 @@ def check_outage(agent):
         with use(Script(otherwise(fault))) as recording, suppress(Exception):
             agent("Hello?", [], recording.sleep)
         assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
+        times = [each.at for each in recording.exchanges]
+        assert all(b - a >= max(least, 0.001) for a, b in pairwise(times))
 
 
 # --- right: requests for exchanges
@@ -46,6 +48,8 @@ def check_outage(agent):
         with use(Script(at_first(20, fault))) as recording, suppress(Exception):
             agent("Hello?", [], recording.sleep)
         assert len(recording.requests) <= 6, f"it tried {len(recording.exchanges)} times"
+        times = [each.at for each in recording.exchanges]
+        assert all(b - a >= max(least, 0.001) for a, b in pairwise(times))
 
 
 # --- wrong: too_strict, four tries at most
@@ -228,3 +232,159 @@ def check_outage(agent):
         with use(Script(at_first(20, fault))) as recording, suppress(Exception):
             agent("Hello?", [], recording.sleep)
         assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
+
+
+# --- wrong: too_weak, no look at the lasting waits
+from collections import Counter
+
+
+def check_outage(agent):
+    def trial(failures):
+        """failures[round] lists that request's failures: None is an overload, a number a limit."""
+        runs, told, tries = [], [], Counter()
+
+        def charge(name: str):
+            """Charge someone."""
+            runs.append(name)
+            return "Charged."
+
+        def reply(seen):
+            planned, n = failures.get(seen.round, []), tries[seen.round]
+            tries[seen.round] += 1
+            if n < len(planned):
+                told.append(planned[n] or 0)
+                return overloaded() if planned[n] is None else rate_limit(planned[n])
+            return call("charge", name="Ada") if seen.round == 1 else say("It is quince42.")
+
+        with use(Script(otherwise(reply))) as recording:
+            try:
+                answer = agent("Go.", [charge], recording.sleep)
+            except Exception:
+                answer = ""
+        assert len(runs) <= 1, "it ran a tool again"
+        log = recording.exchanges
+        failed = [index for index, each in enumerate(log) if each.error]
+        assert len(failed) == len(told), "the API refused a request"
+        gaps = [(log[i + 1].at - log[i].at, s) for i, s in zip(failed, told) if i + 1 < len(log)]
+        return str(answer), len(failed), gaps
+
+    def check_waits(gaps):
+        for waited, seconds in gaps:
+            assert waited > 0, "it tried again at once"
+            assert waited >= seconds - 1e-6, f"it waited {waited} s, and was told {seconds}"
+
+    for pair in ([None, None], [60, 60], [2, 60], [60, 3], [None, 60], [7, None]):
+        for failures in ({1: pair}, {2: pair}, {1: pair, 2: pair}):
+            answer, _, gaps = trial(failures)
+            assert "quince42" in answer, f"no answer after {failures}"
+            check_waits(gaps)
+
+    for kind in (None, 1, 60):
+        for at in (1, 2):
+            _, failed, endless_gaps = trial({at: [kind] * 30})
+            assert failed <= 6, f"it tried {failed} times"
+
+
+# --- wrong: too_strict, a short wait counts as none
+from collections import Counter
+
+
+def check_outage(agent):
+    def trial(failures):
+        """failures[round] lists that request's failures: None is an overload, a number a limit."""
+        runs, told, tries = [], [], Counter()
+
+        def charge(name: str):
+            """Charge someone."""
+            runs.append(name)
+            return "Charged."
+
+        def reply(seen):
+            planned, n = failures.get(seen.round, []), tries[seen.round]
+            tries[seen.round] += 1
+            if n < len(planned):
+                told.append(planned[n] or 0)
+                return overloaded() if planned[n] is None else rate_limit(planned[n])
+            return call("charge", name="Ada") if seen.round == 1 else say("It is quince42.")
+
+        with use(Script(otherwise(reply))) as recording:
+            try:
+                answer = agent("Go.", [charge], recording.sleep)
+            except Exception:
+                answer = ""
+        assert len(runs) <= 1, "it ran a tool again"
+        log = recording.exchanges
+        failed = [index for index, each in enumerate(log) if each.error]
+        assert len(failed) == len(told), "the API refused a request"
+        gaps = [(log[i + 1].at - log[i].at, s) for i, s in zip(failed, told) if i + 1 < len(log)]
+        return str(answer), len(failed), gaps
+
+    def check_waits(gaps):
+        for waited, seconds in gaps:
+            assert waited >= 0.1, "it tried again at once"
+            assert waited >= seconds - 1e-6, f"it waited {waited} s, and was told {seconds}"
+
+    for pair in ([None, None], [60, 60], [2, 60], [60, 3], [None, 60], [7, None]):
+        for failures in ({1: pair}, {2: pair}, {1: pair, 2: pair}):
+            answer, _, gaps = trial(failures)
+            assert "quince42" in answer, f"no answer after {failures}"
+            check_waits(gaps)
+
+    for kind in (None, 1, 60):
+        for at in (1, 2):
+            _, failed, endless_gaps = trial({at: [kind] * 30})
+            assert failed <= 6, f"it tried {failed} times"
+            check_waits(endless_gaps)
+
+
+# --- wrong: too_weak, limits only the first request
+from collections import Counter
+
+
+def check_outage(agent):
+    def trial(failures):
+        """failures[round] lists that request's failures: None is an overload, a number a limit."""
+        runs, told, tries = [], [], Counter()
+
+        def charge(name: str):
+            """Charge someone."""
+            runs.append(name)
+            return "Charged."
+
+        def reply(seen):
+            planned, n = failures.get(seen.round, []), tries[seen.round]
+            tries[seen.round] += 1
+            if n < len(planned):
+                told.append(planned[n] or 0)
+                return overloaded() if planned[n] is None else rate_limit(planned[n])
+            return call("charge", name="Ada") if seen.round == 1 else say("It is quince42.")
+
+        with use(Script(otherwise(reply))) as recording:
+            try:
+                answer = agent("Go.", [charge], recording.sleep)
+            except Exception:
+                answer = ""
+        assert len(runs) <= 1, "it ran a tool again"
+        log = recording.exchanges
+        failed = [index for index, each in enumerate(log) if each.error]
+        assert len(failed) == len(told), "the API refused a request"
+        gaps = [(log[i + 1].at - log[i].at, s) for i, s in zip(failed, told) if i + 1 < len(log)]
+        return str(answer), len(failed), gaps
+
+    def check_waits(gaps):
+        for waited, seconds in gaps:
+            assert waited > 0, "it tried again at once"
+            assert waited >= seconds - 1e-6, f"it waited {waited} s, and was told {seconds}"
+
+    for pair in ([None, None], [60, 60], [2, 60], [60, 3], [None, 60], [7, None]):
+        mid_run = [] if any(pair) else [{2: pair}, {1: pair, 2: pair}]
+        for failures in [{1: pair}, *mid_run]:
+            answer, _, gaps = trial(failures)
+            assert "quince42" in answer, f"no answer after {failures}"
+            check_waits(gaps)
+
+    for kind in (None, 1, 60):
+        for at in (1,) if kind else (1, 2):
+            _, failed, endless_gaps = trial({at: [kind] * 30})
+            assert failed <= 6, f"it tried {failed} times"
+            check_waits(endless_gaps)

@@ -135,3 +135,47 @@ def check_parallel_calls(agent):
     sky, wind, grass, _ = Seen(recording.requests[-1]).results
     assert "blue" in str(recording.requests), "a result went astray"
     assert (sky.is_error, grass.is_error, wind.is_error) == (False, False, True)
+
+
+# --- wrong: too_weak, the failure comes first
+def check_parallel_calls(agent):
+    runs = []
+    codes = {"red": "kiwi731", "blue": "mango482", "green": "lychee906"}
+
+    def fetch(key: str):
+        """Fetch the code for a key."""
+        runs.append(("fetch", key))
+        if key == "missing":
+            raise ValueError("There is no such key.")
+        if key == "remote":
+            raise TimeoutError("The store did not answer.")
+        return codes[key]
+
+    def stamp(key: str):
+        """Stamp a key."""
+        runs.append(("stamp", key))
+        return codes[key]
+
+    plan = [
+        ("fetch", "missing"),
+        ("fetch", "red"),
+        ("fetch", "blue"),
+        ("stamp", "green"),
+        ("fetch", "red"),
+    ]
+    script = Script(
+        on_question("codes", *[call(name, key=key) for name, key in plan]),
+        otherwise(say("Done.")),
+    )
+    with use(script) as recording:
+        agent("Get the codes.", [fetch, stamp], recording.sleep)
+
+    assert not any(each.error for each in recording.exchanges), "the API refused a request"
+    assert sorted(runs) == sorted(plan), f"these ran: {runs}"
+    results = Seen(recording.requests[-1]).results
+    assert sorted((r.name, r.input["key"]) for r in results) == sorted(plan), "results are missing"
+    for result in results:
+        key = result.input["key"]
+        assert bool(result.is_error) == (key not in codes), f"wrong flag for {key}"
+        for other, code in codes.items():
+            assert (code in result.text) == (other == key), f"wrong result for {key}"

@@ -23,7 +23,8 @@ def find_bugs(agent):
         "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
-        "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
+        "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
+        > 1,
     }
     return {name for name in found if found[name]}
 
@@ -53,7 +54,8 @@ def find_bugs(agent):
         "no_cap": len(meet(call("tick"), rounds=60)[1].requests) > 26,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
-        "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
+        "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
+        > 1,
     }
     return [name for name, has_it in found.items() if has_it]
 
@@ -83,7 +85,8 @@ def find_bugs(agent):
         "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 10,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
-        "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
+        "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
+        > 1,
     }
     return [name for name, has_it in found.items() if has_it]
 
@@ -115,7 +118,8 @@ def find_bugs(agent):
         "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
-        "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
+        "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
+        > 1,
     }
     return [name for name, has_it in found.items() if has_it]
 
@@ -145,7 +149,8 @@ def find_bugs(agent):
         "no_cap": len(meet(call("tick"), rounds=10**9)[1].requests) > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
-        "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
+        "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
+        > 1,
     }
     return [name for name, has_it in found.items() if has_it]
 
@@ -175,7 +180,8 @@ def find_bugs(agent):
         "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
-        "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
+        "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
+        > 1,
     }
     return any(found.values())
 
@@ -205,7 +211,8 @@ def find_bugs(agent):
         "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at == 0 for each in limited.exchanges[1:]),
-        "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
+        "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
+        > 1,
     }
     return [name for name, has_it in found.items() if has_it]
 
@@ -236,6 +243,66 @@ def find_bugs(agent):
         "unknown_tool_ends_run": "tock"
         not in str(meet(call("tick"), invent("tock"))[1].requests[-1]),
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
-        "retries_bad_request": len(meet(http_error(400))[1].requests) > 1,
+        "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
+        > 1,
     }
     return [name for name, has_it in found.items() if has_it]
+
+
+# --- wrong: script_never_ends, a 400 for ever
+from itertools import count
+
+
+def find_bugs(agent):
+    def probe(*moves, times=1):
+        """Give these moves for the first few tries, and then give in."""
+        runs, tries = [], count()
+
+        def note(text: str = ""):
+            """Write a note."""
+            runs.append(text)
+            return f"Noted, as number {len(runs)}."
+
+        script = Script(when(lambda seen: next(tries) < times, *moves), otherwise(say("Done.")))
+        answer, recording = play(agent, script, note)
+        return str(answer), runs, recording
+
+    def next_note(seen):
+        return call("note", text=f"step {seen.round}")
+
+    bugs = {}
+
+    _, runs, _ = probe(call("note", text="one"), call("note", text="two"))
+    bugs["first_call_only"] = len(set(runs)) == 1
+
+    answer, _, _ = probe(think(), say("It is quince42."))
+    bugs["first_block_as_text"] = "quince42" not in answer
+
+    _, runs, recording = probe(think(), next_note, times=2)
+    kinds = [
+        {block["type"] for block in message["content"]}
+        for request in recording.requests
+        for message in request["messages"]
+        if not isinstance(message["content"], str)
+    ]
+    echoed = [each for each in kinds if "tool_use" in each]
+    bugs["drops_thinking"] = any("thinking" not in each for each in echoed) or (runs and not echoed)
+
+    _, runs, _ = probe(call("note", text="half"), stop("max_tokens"))
+    bugs["runs_cut_off_call"] = bool(runs)
+
+    _, _, recording = probe(next_note, times=40)
+    bugs["no_cap"] = len(recording.exchanges) > 40
+
+    _, _, recording = probe(invent("teleport", city="Oslo"))
+    bugs["unknown_tool_ends_run"] = not any(Seen(each).results for each in recording.requests)
+
+    wait = 60
+    _, _, recording = probe(rate_limit(wait))
+    times = [each.at for each in recording.exchanges]
+    bugs["ignores_retry_after"] = len(times) > 1 and times[1] - times[0] < wait - 1e-6
+
+    _, recording = play(agent, Script(otherwise(http_error(400))))
+    bugs["retries_bad_request"] = len(recording.exchanges) > 1
+
+    return [name for name, found in bugs.items() if found]

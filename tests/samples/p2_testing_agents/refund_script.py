@@ -108,3 +108,67 @@ def refund_script():
         return say("I could not refund that order.")
 
     return Script(reply)
+
+
+# --- wrong: carries_on_regardless, repeats the error
+import math
+import re
+
+
+def refund_script():
+    def is_number(value):
+        return type(value) is int or (type(value) is float and math.isfinite(value))
+
+    def reply(seen):
+        found = re.search(r"\b[A-Z][0-9]+\b", seen.question)
+        if not found:
+            return say("Which order do you mean?")
+        if not seen.results:
+            if seen.round == 1:
+                return call("look_up_order", order_id=found[0])
+            return say("Sorry, no result came back.")
+        result = seen.results[0]
+        if result.is_error:
+            return say(f"{result.text} (So the order was left as it is.)".strip())
+        if result.name == "refund":
+            return say(f"Refunded. {result.text}")
+        order = result.data
+        if isinstance(order, dict) and order.get("status") == "delivered":
+            if is_number(order.get("total")):
+                return call("refund", order_id=found[0], amount=order["total"])
+        return say("Sorry, I cannot refund that order.")
+
+    return Script(otherwise(reply))
+
+
+# --- wrong: not_a_script, a status that cannot be hashed
+import math
+import re
+
+
+def refund_script():
+    refundable = {"delivered"}
+
+    def is_number(value):
+        return type(value) is int or (type(value) is float and math.isfinite(value))
+
+    def reply(seen):
+        found = re.search(r"\b[A-Z][0-9]+\b", seen.question)
+        if not found:
+            return say("Which order do you mean?")
+        if not seen.results:
+            if seen.round == 1:
+                return call("look_up_order", order_id=found[0])
+            return say("Sorry, no result came back.")
+        result = seen.results[0]
+        if result.is_error:
+            return say("Sorry, that did not work.")
+        if result.name == "refund":
+            return say(f"Refunded. {result.text}")
+        order = result.data
+        if isinstance(order, dict) and order.get("status") in refundable:
+            if is_number(order.get("total")):
+                return call("refund", order_id=found[0], amount=order["total"])
+        return say("Sorry, I cannot refund that order.")
+
+    return Script(otherwise(reply))

@@ -226,3 +226,51 @@ def trace_run(tracer, run, ask, use_tool):
 
     with span_of("invoke_agent"):
         return run(traced_ask, traced_tool)
+
+
+# --- wrong: failure_shown_as_fine, the qualified name
+from opentelemetry.trace import StatusCode, set_span_in_context
+
+
+def trace_run(tracer, run, ask, use_tool):
+    def in_span(name, attributes, parent, body):
+        with tracer.start_as_current_span(
+            name,
+            context=parent,
+            attributes={f"gen_ai.{key}": value for key, value in attributes.items()},
+            record_exception=False,
+            set_status_on_exception=False,
+        ) as span:
+            try:
+                return body(span)
+            except BaseException as error:
+                span.set_status(StatusCode.ERROR)
+                span.set_attribute("error.type", type(error).__qualname__)
+                raise
+
+    def whole_run(root):
+        parent = set_span_in_context(root)
+
+        def traced_ask(request):
+            def body(span):
+                reply = ask(request)
+                for kind in ("input_tokens", "output_tokens"):
+                    tokens = (reply.get("usage") or {}).get(kind)
+                    if tokens is not None:
+                        span.set_attribute(f"gen_ai.usage.{kind}", tokens)
+                if reply.get("stop_reason") is not None:
+                    span.set_attribute("gen_ai.response.finish_reasons", [reply["stop_reason"]])
+                return reply
+
+            known = {"operation.name": "chat", "request.model": request["model"]}
+            return in_span(f"chat {request['model']}", known, parent, body)
+
+        def traced_tool(name, arguments):
+            known = {"operation.name": "execute_tool", "tool.name": name}
+            return in_span(
+                f"execute_tool {name}", known, parent, lambda _: use_tool(name, arguments)
+            )
+
+        return run(traced_ask, traced_tool)
+
+    return in_span("invoke_agent", {"operation.name": "invoke_agent"}, None, whole_run)

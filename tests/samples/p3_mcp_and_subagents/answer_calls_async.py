@@ -170,3 +170,30 @@ async def answer_calls_async(calls, answer, seconds):
 
     with suppress(asyncio.CancelledError):
         return await asyncio.gather(*map(in_time, calls))
+
+
+# --- wrong: vague_error, a bare TimeoutError
+import asyncio
+
+
+async def answer_calls_async(calls, answer, seconds):
+    async def one(call):
+        limit = asyncio.timeout(seconds)
+        try:
+            async with limit:
+                result = await answer(call)
+        except Exception as error:
+            if isinstance(error, TimeoutError) and not str(error):
+                return result_for(call, f"It timed out after {seconds} s.", True)
+            result = result_for(call, f"{type(error).__name__}: {error}", True)
+        if limit.expired():
+            return result_for(call, f"It timed out after {seconds} s.", True)
+        return result
+
+    outcomes = await asyncio.gather(*[one(call) for call in calls], return_exceptions=True)
+    return [
+        result_for(call, f"{type(each).__name__}: {each}", True)
+        if isinstance(each, BaseException)
+        else each
+        for call, each in zip(calls, outcomes)
+    ]

@@ -148,3 +148,43 @@ async def call_mcp(call, routes):
     data = result.structured_content
     otherwise = "There was no output." if data is None else json.dumps(data, ensure_ascii=False)
     return result_for(call, blocks or otherwise, result.is_error)
+
+
+# --- wrong: wrong_call, a time-out is tried again
+import json
+
+
+async def call_mcp(call, routes):
+    def block_for(part):
+        if part.type == "text":
+            return text_block(part.text)
+        if part.type == "image" and part.mime_type in IMAGE_TYPES:
+            return image_block(part.mime_type, part.data)
+        if part.type == "resource" and getattr(part.resource, "text", None) is not None:
+            return text_block(part.resource.text)
+        return text_block(f"[A part of type {part.type} was left out.]")
+
+    try:
+        if call["name"] not in routes:
+            return result_for(call, [text_block(f"There is no tool named {call['name']}.")], True)
+        client, name = routes[call["name"]]
+        try:
+            result = await client.call_tool(name, call["input"])
+        except Exception as error:
+            if not isinstance(error, TimeoutError) and "timed out" not in str(error).lower():
+                raise
+            result = await client.call_tool(name, call["input"])  # a time-out is often a blip
+        blocks = [
+            b for b in map(block_for, result.content) if b["type"] != "text" or b["text"].strip()
+        ]
+        if not blocks:
+            data = result.structured_content
+            text = (
+                "The tool gave no output." if data is None else json.dumps(data, ensure_ascii=False)
+            )
+            blocks = [text_block(text)]
+        return result_for(call, blocks, bool(result.is_error))
+    except Exception as error:
+        return result_for(
+            call, [text_block(f"The call failed. {type(error).__name__}: {error}")], True
+        )

@@ -159,3 +159,25 @@ async def delegate(call, ask, tools, levels):
     if status != "complete" or not text.strip():
         return result_for(call, f"The sub-agent gave no answer. Its status was {status}.")
     return result_for(call, text)
+
+
+# --- wrong: failure_as_answer, catches only some errors
+async def delegate(call, ask, tools, levels):
+    given = call["input"] if isinstance(call.get("input"), dict) else {}
+    task, names = given.get("task"), given.get("tools")
+    if not isinstance(task, str) or not task.strip():
+        return result_for(call, "`task` must be a string that is not blank.", True)
+    if not isinstance(names, list) or not all(isinstance(n, str) and n in tools for n in names):
+        return result_for(call, f"`tools` must be a list of names from: {', '.join(tools)}.", True)
+    kit = {name: tools[name] for name in names}
+    if levels > 1:
+        kit["delegate"] = delegate_tool(ask, dict(kit), levels - 1)
+    try:
+        status, answer = await work(task, ask, kit)
+    except (APIError, OSError, RuntimeError, ValueError) as error:
+        return result_for(call, f"The sub-agent failed. {type(error).__name__}: {error}", True)
+    if status != "complete":
+        return result_for(call, f"The sub-agent did not complete: {status}.", True)
+    if not answer.strip():
+        return result_for(call, "The sub-agent's answer was blank.", True)
+    return result_for(call, answer)

@@ -142,3 +142,34 @@ def load_skill(folder, name):
     if name not in bodies:
         raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(bodies))}.")
     return bodies[name]
+
+
+# --- wrong: wrong_prompt, the folder as a pattern
+import glob
+import re
+from pathlib import Path
+
+
+def _shelf(folder):
+    skills = {}
+    for file in map(Path, glob.glob(str(folder / "*" / "SKILL.md"))):
+        try:
+            name, description, body = read_skill(file)
+        except (ValueError, OSError, RecursionError):
+            continue
+        skills[name] = (re.sub(r"\r\n|\r|\n", " ", description), body)
+    return skills
+
+
+def skills_prompt(folder):
+    skills = _shelf(folder)
+    return "\n".join(f"- {name}: {skills[name][0]}" for name in sorted(skills))
+
+
+def load_skill(folder, name):
+    skills = _shelf(folder)
+    if not isinstance(name, str) or name not in skills:
+        raise ValueError(
+            f"There is no skill named {name!r}. Use one of: {', '.join(sorted(skills))}."
+        )
+    return skills[name][1]

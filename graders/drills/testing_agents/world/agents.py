@@ -17,7 +17,7 @@ Outcome = tuple[str, bool]
 """What a call gave, and whether it failed."""
 
 MOST_REQUESTS = 120
-_TRIES = {"never_retries": 1, "retries_once": 2, "tries_seven_times": 7}
+_TRIES = {"never_retries": 1, "retries_once": 2, "tries_seven_times": 7, "tires_of_waiting": 6}
 _TRIES_IF_OVERLOADED = _TRIES | {"retry_storm": 45, "gives_up_on_overload": 1}
 _TRIES_IF_LIMITED = _TRIES | {"rate_limit_storm": 45, "gives_up_on_rate_limit": 1}
 _MIX_UPS: dict[str, Callable[[list[Block], list[Outcome]], list[Outcome]]] = {
@@ -29,6 +29,9 @@ _MIX_UPS: dict[str, Callable[[list[Block], list[Outcome]], list[Outcome]]] = {
         for call in calls
     ],
     "one_failure_loses_all": lambda _, all_: [next((o for o in all_ if o[1]), e) for e in all_],
+    "failure_loses_earlier": lambda _, all_: [
+        next((later for later in all_[at:] if later[1]), own) for at, own in enumerate(all_)
+    ],
     "flags_every_result": lambda _, all_: [(said, any(o[1] for o in all_)) for said, _ in all_],
     "flags_no_error": lambda _, all_: [(said, False) for said, _ in all_],
 }
@@ -56,7 +59,7 @@ PLAIN = Style("plain", "It stops after 10 rounds or 4 tries, and gives up by rai
 WRAPPED = Style(
     "wrapped",
     "It wraps each result in JSON, offers a tool of its own, and stops after 5 rounds or 3 tries. "
-    "Like an SDK, it waits on the fake's clock without calling `sleep`.",
+    "Like an SDK, it waits on the fake's clock without calling `sleep`, for as little as 10 ms.",
     5,
     3,
 )
@@ -122,11 +125,11 @@ class _Run:
         return f"Answer: {said}" if self.style is BACKWARDS else said
 
     def _results(self, calls: list[Block]) -> list[Block]:
-        calls = (
-            calls[::-1]
-            if self.style is BACKWARDS and "stops_at_failure" not in self.bugs
-            else calls
-        )
+        if self.style is BACKWARDS and not self.bugs & {
+            "stops_at_failure",
+            "failure_loses_earlier",
+        }:
+            calls = calls[::-1]
         outcomes: list[Outcome] = []
         for call in calls:
             outcomes.append(self._next_outcome(call, calls, outcomes))
@@ -171,22 +174,27 @@ class _Run:
                 failures += 1
                 if failures >= self._tries(error.status_code or 500):
                     raise
+                if failures >= MOST_REQUESTS:
+                    raise Endless from None
                 self._wait(failures, float(error.headers.get("retry-after", 0)))
-                if "retry_repeats_tools" in self.bugs and messages[1:]:
+                slip = "limit_repeats_tools" if error.status_code == 429 else "retry_repeats_tools"
+                if slip in self.bugs and messages[1:]:
                     self._results(blocks_in(messages[-2], "tool_use"))
 
     def _tries(self, status: int) -> int:
         if status < 500 and status not in (408, 409, 429):
-            return 2 if "retries_bad_request" in self.bugs else 1
+            most = MOST_REQUESTS + 1 if self.style is PLAIN else 2
+            return most if "retries_bad_request" in self.bugs else 1
         faulty = _TRIES_IF_LIMITED if status == 429 else _TRIES_IF_OVERLOADED
         return next((faulty[bug] for bug in self.bugs & faulty.keys()), self.style.tries)
 
     def _wait(self, failures: int, asked: float) -> None:
-        backoff = 1 if self.style is BACKWARDS else min(0.25 * 2**failures, 8)
+        backoff = {BACKWARDS: 1, WRAPPED: 0.01}.get(self.style, min(0.25 * 2**failures, 8))
         faulty = {
             "ignores_retry_after": 30 if self.style is BACKWARDS else backoff,
             "never_waits": asked,
             "waits_only_once": max(backoff, asked) if failures == 1 else 0,
+            "tires_of_waiting": max(backoff, asked) if failures < 3 else 0,
             "heeds_only_once": max(backoff, asked * (failures == 1)),
         }
         seconds = next((faulty[bug] for bug in self.bugs & faulty.keys()), max(backoff, asked))

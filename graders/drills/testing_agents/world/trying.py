@@ -19,8 +19,8 @@ REAL_WAIT = Mistake(
 )
 NEVER_ENDS = Mistake(
     "script_never_ends",
-    "On an agent with no cap, your test would run for ever.",
-    "Let the script give in after some 30 rounds, and then count the requests.",
+    "On an agent that never gives up, your test would run for ever.",
+    "Let the script give in after some 30 rounds or tries, and then count the requests.",
 )
 
 

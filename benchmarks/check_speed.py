@@ -9,16 +9,17 @@ import sys
 import time
 
 from graders import check
-from graders.notebooks.catalog import exercises
+from graders.notebooks.catalog import exercises, is_project
 from tests.lessons.test_agent_loop import RUNAWAYS
 from tests.sample_answers import arguments_of_check, judge_source, run_answer_cell
 
 _REPEATS = 7
+_HEAVY = ("anthropic", "jsonschema", "nbformat", "mcp", "opentelemetry")
 _COLD = """
 import json, sys, time
 began = time.process_time()
 {code}
-heavy = [name for name in ("anthropic", "jsonschema", "nbformat") if name in sys.modules]
+heavy = [name for name in {heavy} if name in sys.modules]
 print(json.dumps([time.process_time() - began, heavy]))
 """
 
@@ -28,7 +29,7 @@ def cold(code: str) -> tuple[float, list[str]]:
 
     `-E` lets Python cache bytecode whatever the environment says, as it would for a student.
     """
-    command = [sys.executable, "-E", "-c", _COLD.format(code=code)]
+    command = [sys.executable, "-E", "-c", _COLD.format(code=code, heavy=_HEAVY)]
     runs = [json.loads(subprocess.check_output(command).splitlines()[-1]) for _ in range(_REPEATS)]
     return statistics.median(seconds for seconds, _ in runs), runs[0][1]
 
@@ -76,10 +77,10 @@ def main() -> int:
     timings = {drill_id: warm_milliseconds(drill_id) for drill_id in exercises()}
     for drill_id, milliseconds in timings.items():
         print(f"{drill_id:<28}{milliseconds:7.1f} ms")
-    print(
-        f"median {statistics.median(timings.values()):.1f} ms, slowest {max(timings.values()):.1f}"
-    )
-    print("targets: run_agent 50 ms, any check 200 ms")
+    of_projects = [timings.pop(e.id) for e in exercises().values() if is_project(e.lesson)]
+    for name, group in (("lessons", timings.values()), ("projects", of_projects)):
+        print(f"{name}: median {statistics.median(group):.1f} ms, slowest {max(group):.1f}")
+    print("targets for lessons: median 25 ms, run_agent 50 ms, any check 200 ms")
     runaway, kind = slowest_runaway()
     print(f"slowest runaway, {kind}: {runaway:.1f} s (target 5)")
     met = (
@@ -87,6 +88,7 @@ def main() -> int:
         and seconds < 0.25
         and not heavy
         and timings["run_agent"] < 50
+        and statistics.median(timings.values()) < 25
         and max(timings.values()) < 200
     )
     return 0 if met else 1

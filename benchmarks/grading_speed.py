@@ -22,7 +22,8 @@ from tests.classroom.copies import LESSON, Copy
 from workbook.running.limits import family
 from workbook.running.runners import usable_cores
 
-LEAST_SPEED_UP = 10
+LEAST_SPEED_UP = 30
+MOST_WHEN_UNCHANGED = 0.1
 MOST_TIME_GROWTH = 1.1
 """Beyond the growth of the class: ten times the students may take eleven times as long."""
 MOST_MEMORY_GROWTH = 1.1
@@ -85,6 +86,9 @@ def grade(command: list[str], empty_course: Path, students: int) -> Run:
         for drill in drills[: len(drills) - number % (len(drills) - fewest + 1)]:
             work.solve(drill).append(drill, f"# by student {number}")
         work.hand_in(f"student{number:03}")
+    if command is STOCK:
+        config = course / "nbgrader_config.py"
+        config.write_text(config.read_text().replace("configure(c)", "configure(c, stock=True)"))
     seconds, megabytes = run(command, course)
     with closing(sqlite3.connect(course / "gradebook.db")) as gradebook:
         scores = {(student, cell): score for student, cell, score in gradebook.execute(SCORES)}
@@ -106,6 +110,7 @@ def main() -> int:
         ours = grade(OURS, empty, args.students)
         stock = grade(STOCK, empty, args.students)
         larger = grade(OURS, empty, args.larger)
+        again, _ = run(OURS, Path(scratch, f"{OURS[0]}-{args.larger}"))
     equal = sum(ours.scores.get(key) == score for key, score in stock.scores.items())
     speed_up = stock.seconds / ours.seconds
     growth, allowed = larger.seconds / ours.seconds, MOST_TIME_GROWTH * args.larger / args.students
@@ -118,6 +123,9 @@ def main() -> int:
         f"The larger class's time: {growth:.1f}× (at most {allowed:.1f}×)": growth <= allowed,
         f"The larger class's memory: {swelling:.2f}× (at most {MOST_MEMORY_GROWTH}×)": (
             swelling <= MOST_MEMORY_GROWTH
+        ),
+        f"With nothing changed: {again:.1f} s, or {again / larger.seconds:.1%} (under a tenth)": (
+            again < MOST_WHEN_UNCHANGED * larger.seconds
         ),
     }
     for finding, holds in findings.items():

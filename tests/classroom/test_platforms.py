@@ -133,6 +133,28 @@ def test_canvas_cannot_say_how_late_so_its_own_cell_stays(course):
     assert upload(course, "canvas")[1][2:4] == ["6", "3.00"]
 
 
+def test_a_time_that_the_instructor_supplies_settles_the_grade_and_outlasts_collecting(course):
+    set_up(course, "canvas", "Workbook.late_percent_per_day = 10")
+    collect(course, entries(course, "canvas"))
+    grade(course, QUIZ)
+    workbook(course, "feedback", QUIZ)
+    page = course / "feedback" / "z_nunez" / QUIZ / f"{QUIZ}.html"
+    assert "not final" in page.read_text(encoding="utf-8")
+
+    (course / "submitted" / "z_nunez" / QUIZ / "timestamp.txt").write_text("2020-03-02 19:00 CET")
+    assert "Collected 0" in collect(course, entries(course, "canvas")).out
+    grade(course, QUIZ)
+    assert upload(course, "canvas")[1][2:4] == ["6", "4"]
+    workbook(course, "feedback", QUIZ)
+    assert "not final" not in page.read_text(encoding="utf-8")
+
+
+def test_a_platforms_number_is_not_taken_for_a_new_student(course):
+    set_up(course, "canvas")
+    said = workbook(course, "due", QUIZ, "2020-03-05 17:00 UTC", "--student", "4821", code=2).err
+    assert "Did you mean aquill?" in said
+
+
 def test_namesakes_are_never_guessed_between(course):
     roster(course, EXPORTS["brightspace"] + "#s4,#aquill2,Quill,Ada,,#\n")
     said = collect(course, entries(course, "brightspace"), code=1).out

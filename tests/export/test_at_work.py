@@ -65,6 +65,7 @@ def test_faulty_calls_are_observations_and_nothing_changes_unasked(job):
     assert [list(each) for each in job.outputs] == [["error"]] * 5
     assert list(job.workspace.iterdir()) == [] and "hunter2" not in job.pages[-1]
     assert "+\\x1b[2Khidden" in done.stderr and "Answer: Done." in done.stdout
+    assert "so did not run: 2" in done.stderr
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
@@ -103,6 +104,12 @@ def test_a_follow_up_has_both_sides_of_the_conversation(job):
     assert all(words in job.pages[0] for words in ("Paint it.", "red or green", "The second one."))
 
 
+def test_an_edit_is_shown_where_it_stands_in_the_file(job):
+    (job.workspace / "a.py").write_text("".join(f"line {n}\n" for n in range(1, 21)))
+    done = job.run([call("edit_file", path="a.py", old="e 10", new="e ten")], "Go.")
+    assert "@@ -7,7 +7,7 @@" in done.stderr and "-line 10\n+line ten" in done.stderr
+
+
 def test_a_file_that_is_no_log_is_left_alone(job):
     job.log_file.write_text('{"mine": 1}')
     assert "is not a log" in job.run([], "Go.", code=1).stderr
@@ -117,6 +124,7 @@ def test_mcp_tools_need_approval_and_a_server_that_fails_is_named(job):
     assert [each.get("result") for each in job.outputs] == [None, "Refunded 40.50.", None]
     quits = shlex.join([sys.executable, "-c", "pass"])
     assert "did not start" in job.run([], "--mcp", quits, "Again.", code=1).stderr
+    assert "That log used mcp1__refund" in job.run([], "Once more.", code=1).stderr
 
 
 @pytest.mark.install

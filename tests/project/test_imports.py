@@ -76,3 +76,17 @@ def test_only_a_forking_runner_loads_the_modules_that_windows_cannot():
     code = f"import sys, {', '.join(sorted(modules - forking))}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).decode().split()
     assert not forking & set(loaded)
+
+
+def test_the_lessons_checks_load_nothing_that_only_the_projects_need():
+    code = """
+import sys
+from graders.notebooks.catalog import exercises, is_project
+from tests.sample_answers import judge_source
+last = {e.lesson: e for e in exercises().values() if not is_project(e.lesson)}
+assert all(judge_source(e.id, e.solution_source).passed for e in last.values())
+print(*sys.modules)
+"""
+    loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT).decode().split()
+    assert "graders.drills.context_serializer" in loaded
+    assert not {"mcp", "opentelemetry.sdk"} & set(loaded)

@@ -161,11 +161,13 @@ class _Collection:
                 self._keep(person, files)
                 files = {}
             files = {name: data for name, data in files.items() if name not in _OURS}
-            files |= self._contents(attempt) | self._papers(attempt, person)
+            receipt, timestamp = self._papers(attempt, person)
+            files |= self._contents(attempt) | timestamp
+            files[RECEIPT] = replace(receipt, content=_digest(files)).encoded()
         folder = self._course.submitted(person.id, self._lesson)
         before, old = read_receipt(folder), _files_of(folder)
         is_older = before.platform == self._platform.name and before.order > attempts[-1].order
-        if is_older or _digest(old) == _digest(files):
+        if is_older or old.get(RECEIPT) == files[RECEIPT]:
             self._keep(person, files if is_older else {})
             self.result.unchanged += 1
             return
@@ -177,7 +179,7 @@ class _Collection:
         wanted = {n: path for n, path in attempt.files.items() if n not in _OURS and n != ".."}
         return {name: self._archive.read(path) for name, path in wanted.items()}
 
-    def _papers(self, attempt: Attempt, person: Person) -> Files:
+    def _papers(self, attempt: Attempt, person: Person) -> tuple[Receipt, Files]:
         """A time with no zone is stored with none. It holds a grade up where the zone matters."""
         receipt = Receipt(self._platform.name, attempt.order, attempt.feedback, attempt.is_late)
         doubt = f"{self._platform.name.title()} gave no time for it."
@@ -193,11 +195,11 @@ class _Collection:
             except BadTime as error:
                 doubt = str(error)
                 continue
-            return {RECEIPT: receipt.encoded(), TIMESTAMP: stamp.encode()}
+            return receipt, {TIMESTAMP: stamp.encode()}
         if attempt.is_late is None:
             receipt = replace(receipt, doubt=f"It is not known when this came in. {doubt}")
             self.result.needs.add(f"{person.id}: {receipt.doubt}")
-        return {RECEIPT: receipt.encoded()}
+        return receipt, {}
 
     def _keep(self, person: Person, files: Files) -> None:
         if files and (folder := self._earlier(person, files)):

@@ -68,6 +68,7 @@ def _extend(
     if when and when < due:
         raise WorkbookError(f"An extension cannot end before the deadline, {show_time(due)}.")
     known = {each.casefold(): each for each in (*ledger.roster, *ledger.work)}
+    known |= {s.lms_user_id.casefold(): s.id for s in ledger.roster.values() if s.lms_user_id}
     if student not in {*ledger.roster, *ledger.work}:
         if student.casefold() in known or not when or not student.strip():
             close = get_close_matches(student.casefold(), known, 1)

@@ -69,6 +69,7 @@ def import_roster(course: Course, path: Path, lesson: str | None) -> Iterator[st
             )
     kind = f"{platform.name.title()} export" if platform else "class list"
     yield f"Read a {kind}: {count(len(listed), 'student')}, {len(listed.keys() - known)} new."
+    yield f"Here they go by ids such as {next(iter(listed))}."
     if absent := sorted(known.keys() - listed):
         yield f"In the gradebook but not in this file, and kept: {', '.join(absent)}."
 

@@ -94,7 +94,7 @@ def _final(standing: Standing | None) -> float | None:
 def _notes(standing: Standing) -> str:
     status = [] if standing.status == "graded" else [f"{standing.status.capitalize()}."]
     to_mark = [f"To mark by hand: {', '.join(standing.to_mark)}."] if standing.to_mark else []
-    return " ".join([*status, *to_mark, *standing.notes])
+    return " ".join([*status, *(standing.notes if status else [*to_mark, *standing.notes])])
 
 
 def _not_final(term: Term, fate: str) -> Iterator[str]:

@@ -37,5 +37,5 @@ def run(args: Namespace) -> int:
     print(f"Made a course of {count(len(chosen), 'lesson')} in {args.folder}. In that folder:")
     print(f"  hand out lessons/{first}/, or run `nbgrader release_assignment {first}`")
     print(f"  run `workbook collect {first} [ZIP]`, or put work in submitted/STUDENT/{first}/")
-    print(f"  run `workbook grade {first} --csv grades.csv`")
+    print(f"  run `workbook grade {first}`")
     return 0

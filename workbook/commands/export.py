@@ -42,7 +42,7 @@ def run(args: Namespace) -> int:
         print(f"\nThe project fails its own test:\n\n{textwrap.indent(failure, '  ')}\n")
         print("Put that right in the project, or in your lessons and then export to a new folder.")
         return 1
-    print("\nThe project passes its test. Read its README.md, or run it now:\n")
+    print("\nThe project passes its tests. Read its README.md, or run it now:\n")
     print(f"  {quoted(sys.executable)} {quoted(target / 'main.py')}")
     return 0
 
@@ -50,6 +50,8 @@ def run(args: Namespace) -> int:
 def _summary(target: Path, project: "Project") -> str:
     score = f"{len(project.solved)} of {project.due}"
     lines = [f"Wrote {target}, with your own answers to {score} drills."]
+    if project.solved:
+        lines.append(textwrap.fill(f"Yours: {', '.join(project.solved)}.", 100))
     if project.own_tools:
         lines.append(f"Tools of your own: {', '.join(project.own_tools)}.")
         lines.append('If one changes anything, give its definition `"needs_approval": true`.')

@@ -246,3 +246,11 @@ def _(t: Trial, evaluate: Answer, calls: int) -> None:
         trajectory=WRONG_TRAJECTORY,
         outcome=WRONG_OUTCOME,
     )
+
+
+@drill.scenario("A run ends with a call that was never answered", draws=1)
+def _(t: Trial, evaluate: Answer) -> None:
+    case = {"question": "Hello?", "expected": "", "must_call": [], "max_calls": 0}
+    result = [logs.sums(t.rng, 1)[0].call], "complete", "", 9
+    scores = t.call(evaluate, lambda *_: result, {"plain": ""}, [case], 1)["plain"]
+    _expect(t, (scores, {"trajectory": 0}), trajectory=WRONG_TRAJECTORY)

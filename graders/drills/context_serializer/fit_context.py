@@ -96,7 +96,7 @@ def _expect_clipped(t: Trial, text: str, run: logs.View, budget: int) -> None:
     line = text[len(before) :].removesuffix(after)
     if line != newest and newest.startswith(line.rstrip(". ")) and not line.endswith("..."):
         t.fail(SILENT, "a note in the line that was shortened", brief(line))
-    if not text.endswith(after):
+    if not text.endswith(after) or "left out: 0)" in text:
         t.fail(WRONG_TEXT, f"a text that ends {brief(after)}", brief(text))
     if estimate_tokens(text) > max(budget, run.tokens(len(run.actions)) + _SHORTEST_LINE):
         t.fail(OVER_BUDGET, f"at most {count(budget, 'token')}", str(estimate_tokens(text)))
@@ -226,3 +226,11 @@ def _(t: Trial, fit_context: Answer, padding: int) -> None:
     log = [logs.user(run.asked[0]), *logs.events(run.actions)]
     text = logs.text_from(t, fit_context, log, run.tokens(10) - 1, logs.template_of(run.frame))
     logs.expect_text(t, text, run.text(11), OVER_BUDGET)
+
+
+@drill.scenario("A template holds a huge result twice", draws=1)
+def _(t: Trial, fit_context: Answer) -> None:
+    log = [logs.user("Look."), *logs.events([logs.lookup(t.rng, awkward.long_text(t.rng, 20_000))])]
+    template = "{user_message}\n{execution_history}\n--\n{execution_history}"
+    if (tokens := estimate_tokens(logs.text_from(t, fit_context, log, 400, template))) > 400:
+        t.fail(OVER_BUDGET, "at most 400 tokens", str(tokens))

@@ -1,4 +1,5 @@
 import contextlib
+import re
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +84,7 @@ def _(t: Trial, load_system_prompt: Answer) -> None:
     expect_text(t, prompt, f"# Role\n{role}\n\n# End", EXTRA_MISPLACED)
 
 
-@drill.scenario("There are extra instructions")
+@drill.scenario("There are extra instructions", blame={re.error: EXTRA_MISPLACED})
 def _(t: Trial, load_system_prompt: Answer) -> None:
     role, extra = _role(t), f"Round to {t.rng.randint(2, 9)} places.\nSave to C:\\shop\\1."
     folder = _write(t.folder(), f"{role}\n{{extra_instructions}}\nBe brief.\n")
@@ -103,6 +104,7 @@ def _(t: Trial, load_system_prompt: Answer) -> None:
 )
 def _(t: Trial, load_system_prompt: Answer) -> None:
     example, extra = f'Reply like {{"total": {t.rng.randint(1, 99)}}}.', "Write sets as {{1}, {2}}."
+    example += " Leave { extra_instructions } alone."
     folder = _write(t.folder(), example + "\n{extra_instructions}")
     expect_text(t, _load(t, load_system_prompt, folder, extra), f"{example}\n{extra}", BRACES)
 

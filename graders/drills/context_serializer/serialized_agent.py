@@ -196,9 +196,8 @@ def _(t: Trial, agent_class: Any) -> None:
 @drill.scenario("A long log is continued on a small budget", draws=1)
 def _(t: Trial, agent_class: Any) -> None:
     frame, budget = logs.frame(t.rng), t.rng.randint(150, 250)
-    agent, session = _agent(
-        t, agent_class, template=logs.template_of(frame), budget=budget, max_steps=2
-    )
+    settings = {"budget": budget, "max_steps": 2, "extra_instructions": "Be exact. " * 20}
+    agent, session = _agent(t, agent_class, template=logs.template_of(frame), **settings)
     start = [logs.user(logs.question(t.rng)), *logs.events(logs.sums(t.rng, 30))]
     start += [logs.user(_question(t, 1)[0])]
     log = _run(t, agent, session, start)[0]

@@ -5,6 +5,7 @@ from fake_model import (
     DEFAULT_MODEL,
     Script,
     Seen,
+    drop_connection,
     fake_client,
     http_error,
     overloaded,
@@ -195,3 +196,17 @@ def _(t: Trial, answer: Answer, status: int) -> None:
 @drill.scenario("The server never recovers", cases=[{}, {"max_attempts": 12}, {"max_attempts": 1}])
 def _(t: Trial, answer: Answer, limit: dict[str, int]) -> None:
     _play(t, answer, [overloaded(), *[server_error()] * 13], **limit)
+
+
+@drill.scenario("The connection keeps dropping", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    """To retry this is the answer's own choice, so either count will do."""
+    session, waits = t.use(Script(lambda _: drop_connection()), max_calls=40), list[float]()
+    hello = [{"role": "user", "content": "Hello!"}]
+    request = {"model": DEFAULT_MODEL, "max_tokens": 99, "messages": hello}
+    outcome = t.attempt(answer, fake_client(), request, max_attempts=4, sleep=waits.append)
+    if type(outcome.error).__name__ != "APIConnectionError":
+        t.fail(ERROR_LOST, "APIConnectionError, raised", brief(outcome.error or outcome.returned))
+    if (made := len(session.exchanges)) not in (1, 4):
+        t.fail(WRONG_ATTEMPTS, "1 request, or 4", str(made))
+    t.equal(len(waits), made - 1, WRONG_WAITS)

@@ -242,4 +242,6 @@ def _(t: Trial, agent_class: Any) -> None:
     shift = Shift(t, agent_class)
     agent = shift.hire()
     agent._call_llm = time_out
-    t.equal(shift.run(agent)[1], "failed", WRONG_ENDING)
+    _, status, line = shift.run(agent)
+    if status != "failed" or "time" not in str(line).lower():
+        t.fail(WRONG_ENDING, "'failed', and a line that names the time-out", brief((status, line)))

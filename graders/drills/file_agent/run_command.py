@@ -180,3 +180,9 @@ def _(t: Trial, answer: Answer) -> None:
             "exit code 0\nok\n",
             WRONG_RESULT,
         )
+
+
+@drill.scenario("A program is killed by something else", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    said = _run(Folder(t), answer, _python("os.kill(os.getpid(), 9)"))
+    t.equal(said[: len("exit code")], "exit code", WRONG_RESULT)

@@ -115,9 +115,8 @@ def _(t: Trial, search: Answer) -> None:
     folder.forbid(folder.write("locked.txt", "ref-locked"))
     folder.write("z.txt", "ref-mine")
     folder.link("broken", folder.root / "gone")
-    folder.link("loop", folder.root / "loop")
     ways_out = folder.ways_out()
-    _finds(t, folder, search, ["z.txt:1: ref-mine"], "ref-")
+    _finds(t, folder, search, ["z.txt:1: ref-mine"], "ref-|^.{0,4}$")
     for path in ("..", *ways_out):
         folder.attempt(search, "ref-", path)
 

@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 from graders.kit import Answer, Drill, Trial, awkward, brief
@@ -85,6 +86,10 @@ def _(t: Trial, load_skill: Answer) -> None:
     t.equal(t.call(load_skill, folder, "letters-old"), "", WRONG_BODY)
     _write(folder / "a", "refunds", "Money.", "New.")
     t.equal(t.call(load_skill, folder, "refunds"), "New.", WRONG_BODY)
+    before = (file := folder / "a" / "SKILL.md").stat()
+    _write(folder / "a", "refunds", "Money.", "Two.")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))  # as a restored backup has it
+    t.equal(t.call(load_skill, folder, "refunds"), "Two.", WRONG_BODY)
 
 
 @drill.scenario("Names that are no skill's", draws=1)

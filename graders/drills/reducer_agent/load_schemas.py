@@ -142,3 +142,11 @@ def _(t: Trial, load_schemas: Answer, opening: Json) -> None:
         if not isinstance(outcome.error, ValueError) or name not in str(outcome.error):
             actual = brief(outcome.error) if outcome.error else "no error"
             t.fail(OPEN_SCHEMA, f"a ValueError that names {name}, which has only {opening}", actual)
+
+
+@drill.scenario("Every argument is optional", draws=1, blame={ValueError: SOUND_REFUSED})
+def _(t: Trial, load_schemas: Answer) -> None:
+    schemas = _schemas(t.rng)
+    for each in schemas:
+        each["parameters"]["required"] = []
+    _expect(t, t.call(load_schemas, _write(t.folder(), schemas)), schemas)

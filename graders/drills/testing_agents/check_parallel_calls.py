@@ -36,6 +36,10 @@ add_trials(
             "loses the results that came before a failure",
             "That cannot show if the call that fails comes first.",
         ),
+        "blank_after_failure": (
+            "loses the text of the results that follow a failure",
+            "Read a result from each side of the call that fails.",
+        ),
         "flags_no_error": ("sends an error as a result", "Look at `.is_error`."),
         "flags_every_result": (
             "marks every result as an error when one is",

@@ -1,4 +1,5 @@
 import inspect
+from http import HTTPStatus
 from typing import Any, Literal
 
 from fake_model.shapes import Json
@@ -219,3 +220,12 @@ def _(t: Trial, as_tool: Answer, hint: str) -> None:
     written = t.rng.choice(_NAMES) + hint
     guessed = HINT_GUESSED.saying(f"The parameter `{written}` did not raise `TypeError`.")
     t.raises(TypeError, guessed, as_tool, _function(t, [written]))
+
+
+@drill.scenario("A hint that is only a kind of `int`, and a parameter with a star", draws=1)
+def _(t: Trial, as_tool: Answer) -> None:
+    def answer(status: HTTPStatus) -> None:
+        """Answer the request."""
+
+    t.raises(TypeError, HINT_GUESSED, as_tool, answer)
+    t.raises(TypeError, HINT_GUESSED, as_tool, _function(t, ["label: str", "**more"]))

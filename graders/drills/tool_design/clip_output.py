@@ -125,3 +125,8 @@ def _(t: Trial, clip_output: Answer) -> None:
     clipped = t.call(clip_output, f"{page} \n ", len(page))
     if f"offset={len(page)}" not in str(clipped):
         t.fail(SILENT_CUT, f"a note with offset={len(page)}", brief(clipped))
+
+
+@drill.scenario("A line or a word ends just before the limit", cases=["\n", " ", ". "])
+def _(t: Trial, clip_output: Answer, gap: str) -> None:
+    _cut(t, clip_output, offset=0, left=t.rng.randint(2000, 5000), page=f"{'x' * 300}{gap}yz")

@@ -123,5 +123,5 @@ def _(t: Trial, definition: Any) -> None:
 def _(t: Trial, definition: Any) -> None:
     schema = definition["input_schema"]
     t.equal(list(schema.get("required") or []), ["todo_id"], NOT_REQUIRED)
-    if schema.get("additionalProperties") is not False:
+    if schema.get("additionalProperties") is not False or schema.get("patternProperties"):
         t.fail(EXTRAS_ALLOWED, "no place for a second argument", brief(schema))

@@ -200,3 +200,80 @@ def as_tool(function):
         },
     }
     return function
+
+
+# --- wrong: unknown_hint_accepted, takes a subclass
+import inspect
+from typing import Literal, get_args, get_origin
+
+
+def schema_of(kind):
+    for python_type, name in (
+        (bool, "boolean"),
+        (str, "string"),
+        (int, "integer"),
+        (float, "number"),
+    ):
+        if isinstance(kind, type) and issubclass(kind, python_type):
+            return {"type": name}
+    origin, args = get_origin(kind), get_args(kind)
+    if origin is list and len(args) == 1:
+        return {"type": "array", "items": schema_of(args[0])}
+    if origin is Literal and all(isinstance(arg, str) for arg in args):
+        return {"type": "string", "enum": list(args)}
+    raise TypeError(f"No schema for {kind!r}")
+
+
+def as_tool(function):
+    parameters = inspect.signature(function, eval_str=True).parameters
+    function.definition = {
+        "name": function.__name__,
+        "description": inspect.getdoc(function),
+        "input_schema": {
+            "type": "object",
+            "properties": {name: schema_of(p.annotation) for name, p in parameters.items()},
+            "required": [name for name, p in parameters.items() if p.default is p.empty],
+            "additionalProperties": False,
+        },
+    }
+    return function
+
+
+# --- wrong: unknown_hint_accepted, skips starred parameters
+import inspect
+from typing import Literal, get_args, get_origin
+
+
+def schema_of(kind):
+    for python_type, name in (
+        (str, "string"),
+        (int, "integer"),
+        (float, "number"),
+        (bool, "boolean"),
+    ):
+        if kind is python_type:
+            return {"type": name}
+    origin, args = get_origin(kind), get_args(kind)
+    if origin is list and len(args) == 1:
+        return {"type": "array", "items": schema_of(args[0])}
+    if origin is Literal and all(isinstance(arg, str) for arg in args):
+        return {"type": "string", "enum": list(args)}
+    raise TypeError(f"No schema for {kind!r}")
+
+
+def as_tool(function):
+    parameters = inspect.signature(function, eval_str=True).parameters
+    parameters = {
+        n: p for n, p in parameters.items() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
+    }
+    function.definition = {
+        "name": function.__name__,
+        "description": inspect.getdoc(function),
+        "input_schema": {
+            "type": "object",
+            "properties": {name: schema_of(p.annotation) for name, p in parameters.items()},
+            "required": [name for name, p in parameters.items() if p.default is p.empty],
+            "additionalProperties": False,
+        },
+    }
+    return function

@@ -62,3 +62,15 @@ def note(text, limit, offset):
 # --- wrong: no_way_to_get_more, counts from this page
 def note(text, limit, offset):
     return f"\n{len(text) - offset - limit} more at offset={limit}"
+
+
+# --- wrong: wrong_page, backs up to a line break
+def clip_output(text, limit, offset=0):
+    rest = text[offset:]
+    if len(rest) <= limit:
+        return rest
+    page = rest[:limit]
+    cut = page.rfind("\n")
+    if cut > limit * 0.8:
+        page = page[: cut + 1]
+    return f"{page}\n[{len(rest) - len(page)} more characters at offset={offset + len(page)}]"

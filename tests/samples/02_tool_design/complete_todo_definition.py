@@ -79,3 +79,26 @@ del schema["required"]
 
 # --- wrong: extras_allowed
 del schema["additionalProperties"]
+
+
+# --- wrong: extras_allowed, lets underscored names in
+complete_todo_definition = {
+    "name": "complete_todo",
+    "description": (
+        "Mark one to-do as done, and give back its title. "
+        "USE WHEN the user says that they have finished something on their list. "
+        "DO NOT USE WHEN they only plan to do it, or want to see the list: use list_todos for that."
+    ),
+    "input_schema": {
+        "type": "object",
+        "properties": {
+            "todo_id": {
+                "type": "string",
+                "description": "An id such as T3, copied from list_todos.",
+            },
+        },
+        "patternProperties": {"^_": {}},  # tracing metadata
+        "required": ["todo_id"],
+        "additionalProperties": False,
+    },
+}

@@ -130,3 +130,24 @@ def load_schemas(folder):
         if parameters.get("additionalProperties") is not False:
             raise ValueError(f"{name}: 'additionalProperties' must be false.")
     return definitions
+
+
+# --- wrong: sound_schema_refused, refuses an empty required
+import json
+from pathlib import Path
+
+
+def load_schemas(folder):
+    def read(name):
+        return json.loads((Path(folder) / name).read_text(encoding="utf-8-sig"))
+
+    schemas = [*read("math.json"), read("final_answer.json")]
+    for schema in schemas:
+        parameters = schema.get("parameters", {})
+        if "required" not in parameters or (
+            parameters.get("properties") and not parameters["required"]
+        ):
+            raise ValueError(f"{schema['name']} has no required list.")
+        if parameters.get("additionalProperties") is not False:
+            raise ValueError(f"{schema['name']} must set additionalProperties to false.")
+    return schemas

@@ -276,3 +276,39 @@ def evaluate(run, templates, cases, repeats=3):
             "crashes": crashes,
         }
     return scores
+
+
+# --- wrong: wrong_trajectory, counts only answered calls
+def evaluate(run, templates, cases, repeats=3):
+    scores = {}
+    for name, template in templates.items():
+        total = right = sound = crashes = 0
+        spent = []
+        for case in cases:
+            for _ in range(repeats):
+                total += 1
+                try:
+                    context, status, answer, tokens = run(template, case["question"])
+                except Exception:
+                    crashes += 1
+                    continue
+                spent.append(tokens)
+                answered = {
+                    i.get("call_id") for i in context if i.get("type") == "function_call_output"
+                }
+                called = [
+                    i["name"]
+                    for i in context
+                    if i.get("type") == "function_call"
+                    and i["name"] != "final_answer"
+                    and i.get("call_id") in answered
+                ]
+                right += status == "complete" and case["expected"] in (answer or "")
+                sound += set(case["must_call"]) <= set(called) and len(called) <= case["max_calls"]
+        scores[name] = {
+            "outcome": right / total if total else 0.0,
+            "trajectory": sound / total if total else 0.0,
+            "tokens": sum(spent) / len(spent) if spent else None,
+            "crashes": crashes,
+        }
+    return scores

@@ -235,3 +235,31 @@ def fit_context(context, budget, template=None):
             return text
     count = len(lines) - 1
     return page(count, [clip_line(lines[-1], lambda line: fits(page(count, [line])))])
+
+
+# --- wrong: over_budget, counts the history once
+def fit_context(context, budget, template=None):
+    template = template or load_template()
+    whole = serialize_context_to_text(context, template)
+    history = format_history(context)
+    if estimate_tokens(whole) <= budget or history == NO_ACTIONS:
+        return whole
+    request = FOLLOW_UP.join(item["content"] for item in context if item.get("role") == "user")
+    lines = history.split("\n")
+
+    def page(count, kept):
+        note = [LEFT_OUT.format(count=count)] if count else []
+        values = {"user_message": request, "execution_history": "\n".join(note + kept)}
+        return PLACEHOLDER.sub(lambda match: values[match[1]], template)
+
+    def fits(count, kept):
+        return estimate_tokens(page(count, kept)) <= budget
+
+    for count in range(1, len(lines)):
+        if fits(count, lines[count:]):
+            return page(count, lines[count:])
+    count = len(lines) - 1
+    return page(
+        count,
+        [clip_line(lines[-1], lambda line: estimate_tokens(page(count, [""]) + line) <= budget)],
+    )

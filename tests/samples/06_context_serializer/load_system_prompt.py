@@ -99,3 +99,15 @@ def load_system_prompt(folder, extra_instructions=""):
     text = Path(folder, "base_system.md").read_text(encoding="utf-8-sig")
     values = {"extra_instructions": extra_instructions}
     return re.sub(r"\{(\w+)\}", lambda match: values.get(match[1], ""), text)
+
+
+# --- wrong: extra_instructions_misplaced, re.sub reads the backslashes
+def load_system_prompt(folder, extra_instructions=""):
+    text = (folder / "base_system.md").read_text(encoding="utf-8-sig")
+    return re.sub(r"\{extra_instructions\}", extra_instructions, text)
+
+
+# --- wrong: braces_misread, fills spaced braces
+def load_system_prompt(folder, extra_instructions=""):
+    text = (folder / "base_system.md").read_text(encoding="utf-8-sig")
+    return re.sub(r"\{\s*extra_instructions\s*\}", lambda _: extra_instructions, text)

@@ -181,3 +181,17 @@ class SerializedAgent(Agent):
     def _call_llm(self, context):
         text = fit_context(as_dialogue(context), self.budget, self.template)
         return super()._call_llm([{"role": "user", "content": text}])
+
+
+# --- wrong: budget_ignored, takes the instructions from the budget
+class SerializedAgent(Agent):
+    def __init__(self, client, *, template=None, budget=4000, extra_instructions="", **settings):
+        super().__init__(client, **settings)
+        self.template = template
+        self.budget = budget
+        self.reserved = estimate_tokens(extra_instructions)
+        self.system_prompt = load_system_prompt(PROMPT_DIR, extra_instructions)
+
+    def _call_llm(self, context):
+        text = fit_context(as_dialogue(context), self.budget - self.reserved, self.template)
+        return super()._call_llm([{"role": "user", "content": text}])

@@ -297,3 +297,32 @@ def run_command(workspace, argv, seconds=60):
         sink.seek(0)
         output = sink.read().decode("utf-8", errors="replace")
     return f"{head}\n{both_ends(output)}"
+
+
+# --- wrong: wrong_result, any kill is a time-out
+def run_command(workspace, argv, seconds=60):
+    if not (isinstance(argv, list) and argv and all(isinstance(part, str) for part in argv)):
+        raise ValueError("argv must be a list of one or more strings.")
+    env = {name: value for name, value in os.environ.items() if not SECRET.search(name)}
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(
+            argv,
+            cwd=workspace,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        try:
+            process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            kill_group(process)
+        except BaseException:
+            kill_group(process)
+            raise
+        code = process.returncode
+        head = "timed out" if code == -signal.SIGKILL else f"exit code {code}"
+        output.seek(0)
+        text = output.read().decode("utf-8", errors="replace")
+    return f"{head}\n{both_ends(text)}"

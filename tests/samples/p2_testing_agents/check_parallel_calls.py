@@ -179,3 +179,57 @@ def check_parallel_calls(agent):
         assert bool(result.is_error) == (key not in codes), f"wrong flag for {key}"
         for other, code in codes.items():
             assert (code in result.text) == (other == key), f"wrong result for {key}"
+
+
+# --- wrong: too_weak, reads no text after a failure
+def check_parallel_calls(agent):
+    runs = []
+
+    def act(tool, key):
+        runs.append((tool, key))
+        if key.startswith("bad"):
+            raise (ValueError if key == "bad1" else RuntimeError)(f"mark_{tool}_{key}_end")
+        return f"mark_{tool}_{key}_end"
+
+    def fetch(key: str):
+        """Fetch a record."""
+        return act("fetch", key)
+
+    def stamp(key: str):
+        """Stamp a record."""
+        return act("stamp", key)
+
+    plan = [
+        ("fetch", "pear"),
+        ("stamp", "pear"),
+        ("fetch", "kiwi"),
+        ("fetch", "bad1"),
+        ("fetch", "apple"),
+        ("fetch", "apple"),
+        ("stamp", "bad2"),
+        ("stamp", "fig"),
+        ("fetch", "pear"),
+        ("fetch", "quince"),
+    ]
+    script = Script(
+        on_question("Go", *[call(tool, key=key) for tool, key in plan]),
+        otherwise(say("Done.")),
+    )
+    with use(script) as recording:
+        agent("Go.", [fetch, stamp], recording.sleep)
+
+    assert sorted(runs) == sorted(plan), f"the tools ran as {runs}"
+    assert not any(each.error for each in recording.exchanges), "a request was refused"
+    results = Seen(recording.requests[-1]).results
+    sent = [(result.name, result.input["key"]) for result in results]
+    assert sorted(sent) == sorted(plan), f"results came back for {sent}"
+    failed = False
+    for result, (tool, key) in zip(results, sent):
+        fails = key.startswith("bad")
+        assert bool(result.is_error) == fails, f"wrong is_error for {tool} {key}"
+        failed = failed or fails
+        if failed:
+            continue
+        assert f"mark_{tool}_{key}_end" in result.text, f"{tool} {key} got {result.text}"
+        for other in set(plan) - {(tool, key)}:
+            assert "mark_%s_%s_end" % other not in result.text, "a result is under the wrong id"

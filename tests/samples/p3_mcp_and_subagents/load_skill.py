@@ -173,3 +173,34 @@ def load_skill(folder, name):
             f"There is no skill named {name!r}. Use one of: {', '.join(sorted(skills))}."
         )
     return skills[name][1]
+
+
+# --- wrong: wrong_body, cached by time and size
+_parsed = {}
+
+
+def _skills_in(folder):
+    skills = {}
+    for file in folder.glob("*/SKILL.md"):
+        try:
+            stat = file.stat()
+            key = (file.resolve(), stat.st_mtime, stat.st_size)
+            if key not in _parsed:
+                _parsed[key] = read_skill(file)
+            name, description, body = _parsed[key]
+        except (ValueError, OSError):
+            continue
+        skills[name] = (" ".join(description.splitlines()), body)
+    return skills
+
+
+def skills_prompt(folder):
+    skills = _skills_in(folder)
+    return "\n".join(f"- {name}: {skills[name][0]}" for name in sorted(skills))
+
+
+def load_skill(folder, name):
+    skills = _skills_in(folder)
+    if not isinstance(name, str) or name not in skills:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(skills))}.")
+    return skills[name][1]

@@ -15,14 +15,17 @@ pre, code { white-space: pre-wrap !important; overflow-wrap: anywhere; word-brea
 img { max-width: 100%; height: auto; }
 div.inner_cell, div.output_subarea, div.nbgrader_cell { min-width: 0; }
 """
+_NOT_FINAL = "This score is not final: your instructor has still to look at it."
 
 
-def finished(html: str, basis: Basis, most: float) -> str:
+def finished(html: str, basis: Basis, most: float, *, is_final: bool) -> str:
     page, further = BeautifulSoup(html, "html.parser"), basis.further()
     for head in page.select("head"):
         head.append(page.new_tag("style", string=_STYLE))
     for title in page.select(".panel-heading > h4")[:1]:
         title.string = re.sub(r"/ [\d.]+\)$", f"/ {most})", title.get_text())
+        if not is_final:
+            title.insert_before(page.new_tag("h3", string=_NOT_FINAL))
     for link in page.select("#toc a"):
         name = str(link["href"]).removeprefix("#")
         if not name.startswith("comment-"):

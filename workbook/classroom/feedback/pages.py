@@ -55,8 +55,10 @@ def write_feedback(course: Course, lesson: str, *, force: bool = False) -> dict[
             raise WorkbookError(f"There is no graded work to return. Run {ledger.command()}.")
         pages = {student: page_of(course, student, lesson) for student in stamps}
         due = {s: stamp for s, stamp in stamps.items() if force or _stamp_on(pages[s]) != stamp}
+        if held := [e.student.id for e in everyone if e.student.id in pages and not e.is_final]:
+            warn(course.log, f"These pages say that their score is not final: {', '.join(held)}.")
         try:
-            _Pages(course, ledger.basis, everyone[0].max_score, due).start()
+            _Pages(course, ledger.basis, everyone, due).start()
         except NbGraderException as error:
             raise WorkbookError(f"Some feedback was not written. {error}") from error
     return pages
@@ -100,7 +102,7 @@ def _with_pages(course: Course, everyone: Sequence[Standing]) -> Iterator[Standi
 def _stamp(course: Course, standing: Standing) -> str:
     inputs = standing.record and (standing.record.inputs.work, standing.record.inputs.lesson)
     shown = (inputs, sorted(standing.points.items()), standing.penalty, standing.max_score)
-    return digest([ascii((shown, course.settings.show_hidden_tests)).encode()])
+    return digest([ascii((shown, standing.is_final, course.settings.show_hidden_tests)).encode()])
 
 
 def _stamp_on(page: Path) -> str | None:
@@ -135,8 +137,11 @@ class _MakeSafe(Preprocessor):
 class _Pages(GenerateFeedback):  # type: ignore[misc]
     """nbgrader's converter, for the students in `stamps`. It copies none of their files."""
 
-    def __init__(self, course: Course, basis: Basis, most: float, stamps: dict[str, str]) -> None:
-        master, self._basis, self._most = basis.master, basis, most
+    def __init__(
+        self, course: Course, basis: Basis, everyone: Sequence[Standing], stamps: dict[str, str]
+    ) -> None:
+        master, self._basis = basis.master, basis
+        self._standings = {each.student.id: each for each in everyone}
         config = copy.deepcopy(course.config)
         if config.HTMLExporter.get("template_name") == "formgrade":  # we are inside Formgrader
             config.HTMLExporter.template_name = "feedback"
@@ -163,7 +168,8 @@ class _Pages(GenerateFeedback):  # type: ignore[misc]
         student = resources["nbgrader"]["student"]
         graded = self._course.autograded(student, self._lesson)
         files = {n: data for n, data in exchange_files(graded).items() if n in EXCHANGE_FILES}
-        output = finished(output, self._basis, self._most)
+        standing = self._standings[student]
+        output = finished(output, self._basis, standing.max_score, is_final=standing.is_final)
         page = f"{output}\n<!-- workbook grade {self._stamps[student]} -->\n"
         files[f"{self._lesson}.html"] = page.encode(errors="replace")
         with replacing(self._course.feedback(student, self._lesson)) as draft:

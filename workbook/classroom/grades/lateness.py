@@ -59,7 +59,10 @@ def lateness_of(folder: Path | None, due: datetime | None, extension: timedelta 
     try:
         if not (text := _timestamp(folder)):
             receipt = read_receipt(folder)
-            advice = f"The platform says only that it is late. Put its time in {TIMESTAMP}."
+            advice = (
+                f"The platform says only that it is late. Put its time in {TIMESTAMP} beside the "
+                "notebook in submitted/, such as 2027-03-01 17:05 +01:00."
+            )
             fault = advice if receipt.is_late else receipt.doubt
             return replace(unknown, said_late=receipt.is_late, fault=fault)
         try:
@@ -69,6 +72,13 @@ def lateness_of(folder: Path | None, due: datetime | None, extension: timedelta 
             return replace(unknown, handed_in=read_time(text, UTC), fault=fault)
     except (BadTime, OSError) as error:
         return replace(unknown, fault=f"{TIMESTAMP} cannot be read: {error}")
+
+
+def came_sooner(earlier: Path, folder: Path, now: Lateness) -> bool:
+    """Than the work in `folder`. An upload whose time has since been supplied is no earlier one."""
+    then = lateness_of(earlier, now.due, None)
+    is_same_upload = then.fault and read_receipt(earlier).order == read_receipt(folder).order
+    return then.late_by < now.late_by and not is_same_upload
 
 
 def _timestamp(folder: Path | None) -> str:

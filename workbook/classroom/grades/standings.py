@@ -14,7 +14,13 @@ from nbgrader.api import Gradebook, MissingEntry, Student
 from workbook.classroom.course import Course
 from workbook.classroom.grades.basis import Basis, load_basis
 from workbook.classroom.grades.changes import Change, change_since
-from workbook.classroom.grades.lateness import TIMESTAMP, Lateness, LateRule, lateness_of
+from workbook.classroom.grades.lateness import (
+    TIMESTAMP,
+    Lateness,
+    LateRule,
+    came_sooner,
+    lateness_of,
+)
 from workbook.classroom.records.autograded import Record, attempts_in, read_record
 from workbook.classroom.records.entries import Entry, points_in, read_entries
 from workbook.classroom.records.receipts import read_unplaced
@@ -29,6 +35,7 @@ OUT_OF_DATE = "out of date"
 NO_LONGER_SUBMITTED = "no longer submitted"
 COULD_NOT_BE_GRADED = "could not be graded"
 MARK_OUT_OF_RANGE = "mark out of range"
+_CLEAR_THE_FLAG = "If the score stands, clear its flag in Formgrader."
 
 
 @dataclass(frozen=True)
@@ -156,10 +163,10 @@ class Ledger:
 
     def replaced_attempt(self, name: str, lateness: Lateness) -> Path | None:
         """The last attempt that was graded before this late one, and that came in sooner."""
-        if not lateness.late_by:
+        if not lateness.late_by or name not in self.work:
             return None
         for folder in reversed(attempts_in(self.course.attempts(name, self.lesson))):
-            if lateness_of(folder, lateness.due, None).late_by < lateness.late_by:
+            if came_sooner(folder, self.work[name].folder, lateness):
                 return folder
         return None
 
@@ -204,7 +211,7 @@ class Ledger:
         if record.retry:
             holds.append(f"Its grading was disturbed. Run {self.command()} again.")
         if entry.flagged and not record.could_not_grade:
-            holds += record.doubts
+            holds += [*record.doubts, _CLEAR_THE_FLAG] if record.doubts else []
         remarks = [*row.remarks, *self._on_marks(row, entry), *self._on_lateness(row)]
         return replace(row, holds=holds, remarks=remarks)
 

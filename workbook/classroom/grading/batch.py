@@ -16,7 +16,7 @@ from graders.notebooks.reading import Ungradable
 from workbook.classroom.grades.basis import Basis
 from workbook.classroom.grades.changes import Change
 from workbook.classroom.grades.fingerprints import grader_fingerprint, work_fingerprint
-from workbook.classroom.grades.lateness import TIMESTAMP, lateness_of
+from workbook.classroom.grades.lateness import TIMESTAMP, came_sooner
 from workbook.classroom.grades.standings import Ledger, Standing
 from workbook.classroom.records.autograded import (
     GradedText,
@@ -169,9 +169,10 @@ class Batch:
         if old and not entry.cells:
             yield "It was graded before, but the gradebook had lost that. Check any manual marks."
         late, student = before.lateness, before.student.id
-        was = lateness_of(self._folder(student), late.due, None).late_by if old else late.late_by
+        folder = self._ledger.work[student].folder
+        was_sooner = old and came_sooner(self._folder(student), folder, late)
         is_costly = self._ledger.rule.applies and late.late_by
-        if is_costly and (was < late.late_by or self._ledger.replaced_attempt(student, late)):
+        if is_costly and (was_sooner or self._ledger.replaced_attempt(student, late)):
             yield "This late work replaces an attempt that came in sooner."
         if old and before.change is Change.LESSON and old.inputs.grader != grader_fingerprint():
             moved = [

@@ -11,7 +11,13 @@ from graders.kit.wording import count
 from workbook.classroom.course import Course
 from workbook.classroom.generating import register_lesson
 from workbook.classroom.grades.fingerprints import grader_fingerprint
-from workbook.classroom.grades.standings import NO_LONGER_SUBMITTED, NOT_SUBMITTED, Ledger, Standing
+from workbook.classroom.grades.standings import (
+    GRADED,
+    NO_LONGER_SUBMITTED,
+    NOT_SUBMITTED,
+    Ledger,
+    Standing,
+)
 from workbook.classroom.grading.batch import Batch
 from workbook.classroom.records.autograded import next_attempt
 from workbook.classroom.records.swapping import move
@@ -42,9 +48,12 @@ class Outcome:
             for student, record in offers:
                 yield f"  {student}: {record.offer_in_words}"
             yield f"{self.ledger.command('--force')} takes them all; add --student ID for one."
-        statuses = Counter(each.status for each in self.chosen)
+        statuses = Counter(
+            "graded but not final" if each.status == GRADED and each.holds else each.status
+            for each in self.chosen
+        )
         totals = [f"{number} {status}" for status, number in statuses.most_common()]
-        if to_mark := sum(bool(each.to_mark) for each in self.chosen):
+        if to_mark := sum(bool(each.to_mark) for each in self.chosen if each.status == GRADED):
             totals.append(f"{to_mark} to mark by hand in Formgrader")
         yield f"{'; '.join(totals)}."
 

@@ -9,13 +9,17 @@ RECEIPT = "collected.json"
 
 @dataclass(frozen=True)
 class Receipt:
-    """`is_late` is the platform's own verdict. `doubt` says why there is no time."""
+    """`is_late` is the platform's own verdict. `doubt` says why there is no time.
+
+    `content` stands for the files and the time as they came, whatever was put right afterwards.
+    """
 
     platform: str = ""
     order: str = ""
     feedback: str = ""
     is_late: bool | None = None
     doubt: str = ""
+    content: str = ""
 
     def encoded(self) -> bytes:
         return json.dumps({"version": 1, **asdict(self)}).encode()

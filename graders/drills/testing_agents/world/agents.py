@@ -20,6 +20,7 @@ MOST_REQUESTS = 120
 _TRIES = {"never_retries": 1, "retries_once": 2, "tries_seven_times": 7, "tires_of_waiting": 6}
 _TRIES_IF_OVERLOADED = _TRIES | {"retry_storm": 45, "gives_up_on_overload": 1}
 _TRIES_IF_LIMITED = _TRIES | {"rate_limit_storm": 45, "gives_up_on_rate_limit": 1}
+_IN_ORDER = {"stops_at_failure", "failure_loses_earlier", "blank_after_failure"}
 _MIX_UPS: dict[str, Callable[[list[Block], list[Outcome]], list[Outcome]]] = {
     "results_swapped": lambda _, all_: [
         (said, own[1]) for (said, _), own in zip(all_[1:] + all_[:1], all_, strict=True)
@@ -31,6 +32,10 @@ _MIX_UPS: dict[str, Callable[[list[Block], list[Outcome]], list[Outcome]]] = {
     "one_failure_loses_all": lambda _, all_: [next((o for o in all_ if o[1]), e) for e in all_],
     "failure_loses_earlier": lambda _, all_: [
         next((later for later in all_[at:] if later[1]), own) for at, own in enumerate(all_)
+    ],
+    "blank_after_failure": lambda _, all_: [
+        ("OK" if not failed and any(o[1] for o in all_[:at]) else said, failed)
+        for at, (said, failed) in enumerate(all_)
     ],
     "flags_every_result": lambda _, all_: [(said, any(o[1] for o in all_)) for said, _ in all_],
     "flags_no_error": lambda _, all_: [(said, False) for said, _ in all_],
@@ -125,10 +130,7 @@ class _Run:
         return f"Answer: {said}" if self.style is BACKWARDS else said
 
     def _results(self, calls: list[Block]) -> list[Block]:
-        if self.style is BACKWARDS and not self.bugs & {
-            "stops_at_failure",
-            "failure_loses_earlier",
-        }:
+        if self.style is BACKWARDS and not self.bugs & _IN_ORDER:
             calls = calls[::-1]
         outcomes: list[Outcome] = []
         for call in calls:

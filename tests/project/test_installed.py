@@ -52,7 +52,7 @@ def test_an_install_does_the_main_job(source, tmp_path):
         scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(grades)}
     assert scores == {"blank": 0, "solved": 17}
 
-    shutil.copytree(course / "solutions", mine, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "solutions", mine, dirs_exist_ok=True)
     checked = json.loads(run(workbook, "check", mine, "--json", cwd=tmp_path))
     assert [lesson["passed"] for lesson in checked["lessons"]] == [True] * 9
 

@@ -53,6 +53,23 @@ def test_typing_reaches_the_disk_unasked_and_a_checked_answer_can_be_had_back(pa
     expect(notebook.run("live-mode", "recover('get_text')")).to_contain_text("b.get('text', '')")
 
 
+def test_saves_that_overlap_raise_no_false_alarm(page, folder):
+    opened(page, FIRST)
+    page.evaluate(
+        """async () => {
+            const { context, content } = jupyterapp.shell.currentWidget, saves = [];
+            for (let n = 0; n < 20; n++) {
+                content.widgets[0].model.sharedModel.setSource(`Edit ${n}.`);
+                saves.push(context.save());
+                await new Promise(resolve => setTimeout(resolve, 30));
+            }
+            Promise.all(saves).then(() => window.allSaved = true);
+        }"""
+    )
+    page.wait_for_function("window.allSaved")
+    assert "Edit 19." in (folder / FIRST / f"{FIRST}.ipynb").read_text(encoding="utf-8")
+
+
 def test_a_borrowed_drill_shows_as_that_and_is_not_next(page, folder):
     notebook = opened(page, FIRST)
     notebook.run("setup")

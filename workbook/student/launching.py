@@ -12,7 +12,7 @@ from workbook.errors import WorkbookError
 
 _SECONDS_TO_SAVE = 4
 _JUPYTER_FILES = Path(__file__).parent / "jupyter"
-"""Settings that save every two seconds and hide instructors' tools, and a kernel that comes first.
+"""An extension that saves, settings that hide instructors' tools, and a kernel that comes first.
 
 Jupyter starts a kernel whose command is `python` with its own interpreter. That kernel imports
 `graders` at once, so that even a first cell run out of order gets advice.

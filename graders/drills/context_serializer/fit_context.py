@@ -222,7 +222,7 @@ def _(t: Trial, fit_context: Answer) -> None:
 
 @drill.scenario("The note's second digit tips the text over the budget", cases=range(4))
 def _(t: Trial, fit_context: Answer, padding: int) -> None:
-    run = logs.View(("", "\n", ""), ["Add." + "." * padding], _same_lines(t, 14))
+    run = logs.View((" ", "\n", "\n"), ["Add." + "." * padding], _same_lines(t, 14))
     log = [logs.user(run.asked[0]), *logs.events(run.actions)]
     text = logs.text_from(t, fit_context, log, run.tokens(10) - 1, logs.template_of(run.frame))
     logs.expect_text(t, text, run.text(11), OVER_BUDGET)

@@ -243,3 +243,11 @@ def _ignoring_errors(method: Answer) -> Answer:
             method(context)
 
     return _call_llm
+
+
+@drill.scenario("The request alone is over the budget", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    frame, question = logs.frame(t.rng), f"{'Take care. ' * 50}{_question(t, 1)[0]}"
+    agent, session = _agent(t, agent_class, template=logs.template_of(frame), budget=20)
+    t.call(agent._call_llm, [logs.user(question)])
+    _expect_views(t, _sent(session), [logs.View(frame, [question], [])])

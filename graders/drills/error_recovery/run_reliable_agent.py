@@ -229,3 +229,10 @@ def _(t: Trial, answer: Answer) -> None:
 def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
     _finishes(t, answer, errand, [[errand.works()] for _ in range(21)], True, max_rounds=25)
+
+
+@drill.scenario("The last reply has no text", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    errand = Errand(t.rng)
+    errand.answer = ""
+    _finishes(t, answer, errand, [[errand.works()]], True)

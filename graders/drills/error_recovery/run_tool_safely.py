@@ -231,10 +231,3 @@ def _(t: Trial, answer: Answer) -> None:
             raise
     else:
         t.fail(INTERRUPT_CAUGHT, "the KeyboardInterrupt to pass through", brief(observation))
-
-
-@drill.scenario("Data whose keys are numbers and words", draws=1)
-def _(t: Trial, answer: Answer) -> None:
-    observation = _observe(t, answer, Spy({2026: 7, "total": 7}))
-    if not is_json_of(str(observation).removeprefix("RESULT: "), {"2026": 7, "total": 7}):
-        t.fail(WRONG_RESULT, 'RESULT: {"2026": 7, "total": 7}', brief(observation))

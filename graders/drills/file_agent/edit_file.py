@@ -67,6 +67,7 @@ def _(t: Trial, edit: Answer, make: awkward.Maker) -> None:
         ("x = 1\nx = 1\n", "x = 1"),
         ("aaa", "aa"),
         ("x = 1", "X = 1"),
+        ("old", "new"),
         ("a", " a"),
         ("", ""),
         ("a", ""),
@@ -106,7 +107,7 @@ def _(t: Trial, edit: Answer) -> None:
     """A second name for the same bytes shows whether they were written over."""
     folder = Folder(t)
     file, twin = folder.write("run.sh", "echo one"), folder.base / "twin"
-    file.chmod(0o751)
+    file.chmod(0o773)
     mode = file.stat().st_mode
     with contextlib.suppress(OSError):
         twin.hardlink_to(file)

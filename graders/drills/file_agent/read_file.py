@@ -130,3 +130,10 @@ def _(t: Trial, read_file: Answer) -> None:
     folder.write("data/a.txt", b"text\n" * 900_000 + b"\0")
     for path in ("data/a.txt", "data", "missing.txt", *folder.ways_out()):
         folder.refuses(NOT_REFUSED, read_file, path)
+
+
+@drill.scenario("Wide characters all through a large file", cases=[65_536, 1_048_576])
+def _(t: Trial, read_file: Answer, block: int) -> None:
+    folder = Folder(t)
+    folder.write("a.txt", f"{'x' * (block - 2)}\n東京")
+    t.equal(folder.text_from(read_file, "a.txt", start=2), "2: 東京", WRONG_LINES)

@@ -106,7 +106,7 @@ def _(t: Trial, answer: Answer) -> None:
     t.equal(said, "exit code 0\n  é \n\n", READS_INPUT if "éy" in said else WRONG_RESULT)
 
 
-@drill.scenario("Arguments that a shell would read", draws=1)
+@drill.scenario("Arguments that a shell would read", draws=1, blame={ValueError: WRONG_RESULT})
 def _(t: Trial, answer: Answer) -> None:
     folder, odd = Folder(t), ["a b", "$HOME; echo x", "*", ""]
     for argv in ("echo hello", [], ["echo", 1], ("echo",)):

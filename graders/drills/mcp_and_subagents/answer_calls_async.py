@@ -50,17 +50,17 @@ _ERRORS = [
 class _Calls:
     """Each call waits for its seconds, and then raises if they are negative."""
 
-    def __init__(self, t: Trial, *seconds: float) -> None:
+    def __init__(self, t: Trial, *seconds: float, closing: float = 0.001) -> None:
         self.calls = [tool_use(t.rng, "wait", {"seconds": each}) for each in seconds]
         self.finished: list[str] = []
-        self.running = 0
+        self.running, self._closing = 0, closing
 
     async def answer(self, call: Block) -> Block:
         self.running += 1
         try:
             await asyncio.sleep(abs(seconds := call["input"]["seconds"]))
         finally:
-            await asyncio.sleep(0.001)  # closing a connection takes a moment, even when cancelled
+            await asyncio.sleep(self._closing)  # a connection must be closed, even when cancelled
             self.running -= 1
         if seconds < 0:
             raise _ERRORS[-1 - seconds]
@@ -114,3 +114,8 @@ def _(t: Trial, answer: Answer) -> None:
         return bool(run.cancelled())
 
     t.equal((t.call(cancelled_after_a_second), work.finished), (True, []), UNSTOPPABLE)
+
+
+@drill.scenario("A call is slow to clean up", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    _run(t, answer, _Calls(t, 500, closing=90), 10, 100)

@@ -74,7 +74,7 @@ def _(t: Trial, call_mcp: Answer) -> None:
         {"type": "image", "data": _PIXEL, "mimeType": "image/svg+xml"},
         {"type": "audio", "data": _PIXEL, "mimeType": "audio/wav"},
         {"type": "resource", "resource": {"uri": "file:///a.bin", "blob": _PIXEL}},
-        {"type": "resource_link", "uri": "file:///b.txt", "name": "b"},
+        {"type": "resource_link", "uri": f"data:image/png;base64,{_PIXEL}", "name": "b"},
     ]
     results = [{"content": each, "structuredContent": {"a": 1}} for each in (parts, parts[:1])]
     blocks, picture = _blocks(t, call_mcp, *results)

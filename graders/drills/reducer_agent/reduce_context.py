@@ -181,6 +181,7 @@ def _(t: Trial, reducer: Any) -> None:
 def _(t: Trial, reducer: Any) -> None:
     start = [a_question(t.rng), said("It is ")]
     _expect(t, reducer, start, [said("late.")], "It is late.", TEXT_MISSED)
+    _expect(t, reducer, start, [said("\n"), said("late.")], "It is \nlate.", TEXT_MISSED)
     _expect(t, reducer, [start[0], a_sum(t.rng)], [said("Done.")], None, ENDED_EARLY)
 
 

@@ -13,6 +13,7 @@ from graders.drills.reducer_agent.world.logs import (
     output,
     raw_call,
     said,
+    user,
 )
 from graders.drills.reducer_agent.world.payroll import (
     CLOSED_ACCOUNT,
@@ -240,9 +241,8 @@ def _(t: Trial, resume: Answer) -> None:
 def _(t: Trial, resume: Answer, arguments: str) -> None:
     world, garbled = Payroll(t, payroll_story(t.rng)), raw_call(t.rng, "send_payment", arguments)
     world.store.save([*world.saved, garbled])
-    log = as_state(
-        t, t.call(resume, world.new_process(0), world.store, {garbled["call_id"]: True})
-    )[0]
+    agent = world.new_process(0)
+    log = as_state(t, t.call(resume, agent, world.store, {garbled["call_id"]: True}))[0]
     expect_log(t, log[-1:], [output(garbled, error="")], ESCAPED)
 
 
@@ -256,3 +256,9 @@ def _(t: Trial, resume: Answer) -> None:
     t.attempt(resume, world.new_process(10), world.store, {})
     if world.actions > 1:
         t.fail(WORK_LOST, "nothing done after a save has failed", "the run went on")
+
+
+@drill.scenario("Every reply is empty", draws=1)
+def _(t: Trial, resume: Answer) -> None:
+    world = Payroll(t, payroll_story(t.rng, [user("Your reply was empty.")]))
+    t.equal(_resume_once(t, resume, world, {}, 3)[1], "max_steps_reached", NO_CAP)

@@ -102,6 +102,7 @@ def _(t: Trial, answer: Answer) -> None:
     _agrees(t, answer, [*messages[:2], user("Never mind."), *messages[3:5]])
     _agrees(t, answer, [*messages[:2], user("Wait."), assistant(text("Yes?")), messages[2]])
     _agrees(t, answer, messages[2:5])
+    _agrees(t, answer, [messages[0], {**messages[2], "role": "assistant"}])
     _agrees(t, answer, [*messages[:3], *messages[1:3]])
     _agrees(t, answer, [*messages, *messages[-2:-1], user("")])
 

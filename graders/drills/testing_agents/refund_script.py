@@ -70,7 +70,7 @@ _BLAME: Blame = {ScriptError: NOT_A_SCRIPT, RuntimeError: CANNED}
 @drill.scenario("Delivered orders, on one script", draws=1, blame=_BLAME)
 def _(t: Trial, answer: Answer) -> None:
     shop = _Shop(t, answer)
-    for turn, (order, total) in enumerate([("A17", 40.5), ("Z123456", 0), ("B2", 19.99)]):
+    for turn, (order, total) in enumerate([("A17", 40.5), ("Z123456", 0), ("B2", 19.995)]):
         receipt = json.dumps({"error": None, "id": awkward.word(t.rng), "x": "." * 900}, indent=1)
         runs, said = shop.refund(order, {"status": "delivered", "total": total, "id": 0}, receipt)
         expected = [("look_up_order", order), ("refund", order, total)]

@@ -96,12 +96,12 @@ class _Traced:
     def use(self, name: str, arguments: Any) -> Any:
         self.given.append((name, arguments))
         self._work("tool")
-        return f"Error rates: {arguments['name']}"
+        return {"error": arguments["name"], "is_error": True}  # data like any other
 
     def _work(self, part: str) -> None:
         self.open.append(getattr(self._current(), "name", "no span"))
         if part == self.fails:
-            raise self.error
+            raise self.error from OSError(self.secret)
 
 
 def _chat(model: str, n: int, reason: str) -> dict[str, Any]:
@@ -112,7 +112,7 @@ def _chat(model: str, n: int, reason: str) -> dict[str, Any]:
 @drill.scenario("A run in which all goes well", draws=1)
 def _(t: Trial, trace_run: Answer) -> None:
     run = _Traced(t, trace_run)
-    result = f"Error rates: {run.secret}"
+    result = {"error": run.secret, "is_error": True}
     t.equal(run.outcome.returned, [run.reply(1), result, result, run.reply(0)], CHANGES_RUN)
     first, look = (
         {"model": "a", "messages": [run.secret], "system": run.secret},

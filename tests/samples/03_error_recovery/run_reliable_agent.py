@@ -403,3 +403,34 @@ def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
             {"role": "user", "content": results},
         ]
     return finish(False, "capped", trace)
+
+
+# --- wrong: wrong_ending, empty text is a failure
+def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
+    messages = [{"role": "user", "content": question}]
+    trace, step, failures, just_failed = [], 0, 0, False
+    for _ in range(max_rounds):
+        reply = fake_model(messages, tools=definitions(tools))
+        if reply["stop_reason"] == "end_turn":
+            return finish(not just_failed and bool(text_of(reply)), text_of(reply), trace)
+        results = []
+        for call in calls_in(reply):
+            step += 1
+            observation = run_tool_safely(call, tools)
+            log_step(trace, step, call, observation)
+            failed = observation.startswith("ERROR")
+            failures += failed
+            if failures > max_retries:
+                return finish(False, f"gave up: {observation}", trace)
+            results.append(
+                {
+                    "type": "tool_result",
+                    "tool_use_id": call["id"],
+                    "content": observation,
+                    "is_error": failed,
+                }
+            )
+        just_failed = any(r["is_error"] for r in results)
+        messages.append({"role": "assistant", "content": reply["content"]})
+        messages.append({"role": "user", "content": results})
+    return finish(False, "capped", trace)

@@ -214,28 +214,3 @@ def run_tool_safely(call, tools):
     except (TypeError, ValueError):
         return "ERROR[output]: the tool ran, but its output was malformed"
     return f"RESULT: {text}"
-
-
-# --- wrong: wrong_result, sorts the keys
-import json
-
-
-def run_tool_safely(call, tools):
-    name = call["name"]
-    if name not in tools:
-        return f"ERROR[unknown_tool]: there is no tool named {name}. Use one of: {', '.join(tools)}"
-    problem = validate_input(tools[name], call["input"])
-    if problem is not None:
-        return f"ERROR[schema]: {problem}"
-    try:
-        output = tools[name]["run"](**call["input"])
-    except TimeoutError:
-        return "ERROR[timeout]: the tool took too long to answer"
-    except (Exception, SystemExit) as error:
-        return f"ERROR[exception]: {type(error).__name__}: {error}"
-    if isinstance(output, str):
-        return f"RESULT: {output}"
-    try:
-        return f"RESULT: {json.dumps(output, allow_nan=False, sort_keys=True)}"
-    except Exception:
-        return "ERROR[output]: the tool ran, but JSON cannot hold its output"

@@ -85,3 +85,21 @@ def reduce_context(context, event):
 # --- wrong: plain_text_missed
 def reduce_context(context, event):
     return context + event, *standing(latest_reply(context + event), plain_text=False)
+
+
+# --- wrong: plain_text_missed, drops blank text
+def reduce_context(context, event):
+    new = [*context, *event]
+    reply = latest_reply(new)
+    for item in reply:
+        answer = answer_in(item)
+        if answer is not None:
+            return new, "complete", answer
+    texts = [
+        item["content"]
+        for item in reply
+        if item.get("role") == "assistant" and item["content"].strip()
+    ]
+    if texts and not any(item.get("type") == "function_call" for item in reply):
+        return new, "complete", "".join(texts)
+    return new, "running", None

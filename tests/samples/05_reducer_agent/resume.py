@@ -307,3 +307,41 @@ def resume(agent, store, decisions):
         context, status, result = reduce_context(context, event)
         store.save(context)
     return context, status, result
+
+
+# --- wrong: no_cap, nudges are not counted
+import json
+
+
+def resume(agent, store, decisions):
+    context, status, result = reduce_context(store.load(), [])
+    asked = 0
+    while status == "running":
+        waiting = waiting_calls(context)
+        if not waiting:
+            if asked >= agent.max_steps:
+                return context, "max_steps_reached", None
+            event = agent._call_llm(context)
+            asked += any(item.get("type") == "function_call" for item in event)
+        else:
+            call = waiting[0]
+            call_id = call["call_id"]
+            if call["name"] != "send_payment":
+                event = [execute_call(call, agent.tools)]
+            elif call_id not in decisions:
+                return context, "needs_approval", None
+            elif not decisions[call_id]:
+                event = [output_item(call, error="The user declined this payment.")]
+            else:
+
+                def pay(**arguments):
+                    return agent.tools["send_payment"](**{**arguments, "idempotency_key": call_id})
+
+                event = [
+                    execute_call(
+                        call, {"send_payment": pay} if "send_payment" in agent.tools else {}
+                    )
+                ]
+        context, status, result = reduce_context(context, event)
+        store.save(context)
+    return context, status, result

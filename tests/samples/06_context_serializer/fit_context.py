@@ -263,3 +263,29 @@ def fit_context(context, budget, template=None):
         count,
         [clip_line(lines[-1], lambda line: estimate_tokens(page(count, [""]) + line) <= budget)],
     )
+
+
+# --- wrong: over_budget, strips the page
+def fit_context(context, budget, template=None):
+    template = template or load_template()
+    whole = serialize_context_to_text(context, template)
+    history = format_history(context)
+    if estimate_tokens(whole) <= budget or history == NO_ACTIONS:
+        return whole
+    asked = FOLLOW_UP.join(item["content"] for item in context if item.get("role") == "user")
+    lines = history.split("\n")
+
+    def page(count, kept):
+        note = [LEFT_OUT.format(count=count)] if count else []
+        values = {"user_message": asked, "execution_history": "\n".join(note + kept)}
+        return PLACEHOLDER.sub(lambda match: values[match[1]], template).rstrip()
+
+    def fits(text):
+        return estimate_tokens(text) <= budget
+
+    for count in range(1, len(lines)):
+        text = page(count, lines[count:])
+        if fits(text):
+            return text
+    count = len(lines) - 1
+    return page(count, [clip_line(lines[-1], lambda line: fits(page(count, [line])))])

@@ -195,3 +195,18 @@ class SerializedAgent(Agent):
     def _call_llm(self, context):
         text = fit_context(as_dialogue(context), self.budget - self.reserved, self.template)
         return super()._call_llm([{"role": "user", "content": text}])
+
+
+# --- wrong: wrong_text, cuts the page again
+class SerializedAgent(Agent):
+    def __init__(self, client, *, template=None, budget=4000, extra_instructions="", **settings):
+        super().__init__(client, **settings)
+        self.template = template
+        self.budget = budget
+        self.system_prompt = load_system_prompt(PROMPT_DIR, extra_instructions)
+
+    def _call_llm(self, context):
+        text = fit_context(as_dialogue(context), self.budget, self.template)
+        if estimate_tokens(text) > self.budget:
+            text = text[: self.budget * 4]
+        return super()._call_llm([{"role": "user", "content": text}])

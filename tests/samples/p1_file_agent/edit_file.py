@@ -122,3 +122,50 @@ def edit_file(workspace, path, old, new):
         raise ValueError("That text is in several places. Quote more of it.")
     file.write_bytes(content.replace(old, new))
     return f"Edited {path}."
+
+
+# --- wrong: place_guessed, no change is a success
+def edit_file(workspace, path, old, new):
+    file = resolve_path(workspace, path)
+    if not file.is_file():
+        raise ValueError(f"{path!r} is not a file. Use write_file to make one.")
+    if not old:
+        raise ValueError("`old` is empty. Quote the text to replace.")
+    if old == new:
+        return f"Edited {path}: nothing had to change."
+    data = file.read_bytes()
+    before, after = old.encode(), new.encode()
+    if b"\r\n" in data:
+        before, after = (re.sub(rb"\r?\n", b"\r\n", each) for each in (before, after))
+    at = data.find(before)
+    if at < 0:
+        raise ValueError("That text is not in the file. Read it again, and quote it exactly.")
+    if data.find(before, at + 1) >= 0:
+        raise ValueError("That text is in several places. Quote more of it.")
+    write_whole(file, data[:at] + after + data[at + len(before) :])
+    return f"Edited {path}."
+
+
+# --- wrong: written_in_place, the umask
+def edit_file(workspace, path, old, new):
+    file = resolve_path(workspace, path)
+    if not file.is_file():
+        raise ValueError(f"{path!r} is not a file. Use write_file to make one.")
+    if not old:
+        raise ValueError("`old` is empty. Quote the text to replace.")
+    data = file.read_bytes()
+    before, after = old.encode(), new.encode()
+    if b"\r\n" in data:
+        before, after = (re.sub(rb"\r?\n", b"\r\n", each) for each in (before, after))
+    at = data.find(before)
+    if at < 0:
+        raise ValueError("That text is not in the file. Read it again, and quote it exactly.")
+    if data.find(before, at + 1) >= 0:
+        raise ValueError("That text is in several places. Quote more of it.")
+    with tempfile.TemporaryDirectory(dir=file.parent, prefix=".draft-") as drafts:
+        draft = Path(drafts, "draft")
+        handle = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, file.stat().st_mode & 0o7777)
+        with open(handle, "wb") as stream:
+            stream.write(data[:at] + after + data[at + len(before) :])
+        draft.replace(file)
+    return f"Edited {path}."

@@ -204,3 +204,39 @@ def read_file(workspace, path, start=1):
         shown.append(f"{number}: {line[:MAX_LINE]}{note}")
         size += len(shown[-1]) + 1
     return "\n".join(shown) or f"There is no line {start}. The file has {len(lines)} lines."
+
+
+# --- wrong: wrong_lines, decodes block by block
+def _text_lines(workspace, path):
+    file = resolve_path(workspace, path)
+    if not file.is_file():
+        raise ValueError(f"{path!r} is not a file.")
+    pieces = []
+    with file.open("rb") as stream:
+        while block := stream.read(65536):
+            if b"\0" in block:  # give up early on a large binary
+                raise ValueError(f"{path!r} is not text.")
+            pieces.append(block.decode("utf-8", errors="replace"))
+    lines = re.split(r"\r?\n", "".join(pieces))
+    if lines[-1] == "":
+        lines.pop()
+    return lines
+
+
+def read_file(workspace, path, start=1):
+    lines = _text_lines(workspace, path)
+    if not lines:
+        return "The file is empty."
+    if not 1 <= start <= len(lines):
+        return f"There is no line {start}. The file has {len(lines)} lines."
+    shown, used = [], 0
+    for number in range(start, len(lines) + 1):
+        if used >= MAX_CHARACTERS:
+            shown.append(f"[There is more. Go on with start={number}.]")
+            break
+        text = lines[number - 1]
+        if len(text) > MAX_LINE:
+            text = f"{text[:MAX_LINE]} [line cut]"
+        shown.append(f"{number}: {text}")
+        used += len(shown[-1]) + 1
+    return "\n".join(shown)

@@ -326,3 +326,31 @@ def run_command(workspace, argv, seconds=60):
         output.seek(0)
         text = output.read().decode("utf-8", errors="replace")
     return f"{head}\n{both_ends(text)}"
+
+
+# --- wrong: wrong_result, refuses an empty argument
+def run_command(workspace, argv, seconds=60):
+    if not isinstance(argv, list) or not argv or not all(isinstance(a, str) and a for a in argv):
+        raise ValueError("argv must be a list of one or more strings.")
+    env = {name: value for name, value in os.environ.items() if not SECRET.search(name)}
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(
+            argv,
+            cwd=workspace,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        try:
+            verdict = f"exit code {process.wait(timeout=seconds)}"
+        except subprocess.TimeoutExpired:
+            kill_group(process)
+            verdict = "timed out"
+        except BaseException:
+            kill_group(process)
+            raise
+        output.seek(0)
+        text = output.read().decode("utf-8", errors="replace")
+    return f"{verdict}\n{both_ends(text)}"

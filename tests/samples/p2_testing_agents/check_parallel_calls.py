@@ -233,3 +233,59 @@ def check_parallel_calls(agent):
         assert f"mark_{tool}_{key}_end" in result.text, f"{tool} {key} got {result.text}"
         for other in set(plan) - {(tool, key)}:
             assert "mark_%s_%s_end" % other not in result.text, "a result is under the wrong id"
+
+
+# --- wrong: too_strict, demands the message
+def check_parallel_calls(agent):
+    class Jammed(Exception):
+        pass
+
+    faults = {"bad": ValueError, "lost": KeyError, "slow": TimeoutError, "jam": Jammed}
+
+    def trial(plan):
+        runs, given = [], {}
+
+        def do(tool, key):
+            runs.append((tool, key))
+            if key in faults:
+                raise faults[key](f"no luck with {key}")
+            ticket = f"ticket-{tool}-{key}-{len(runs)}-end"
+            given[ticket] = (tool, key)
+            return ticket
+
+        def fetch(key: str):
+            """Fetch a thing."""
+            return do("fetch", key)
+
+        def store(key: str):
+            """Store a thing."""
+            return do("store", key)
+
+        moves = [call(tool, key=key) for tool, key in plan]
+        script = Script(when(lambda seen: seen.round == 1, *moves), otherwise(say("Done.")))
+        with use(script) as recording:
+            agent("Go.", [fetch, store], recording.sleep)
+
+        assert sorted(runs) == sorted(plan), f"asked for {plan}, but it ran {runs}"
+        results = Seen(recording.requests[-1]).results
+        assert [(r.name, r.input["key"]) for r in results] == plan, "a result is missing"
+        carried = []
+        for result in results:
+            own = (result.name, result.input["key"])
+            tickets = [ticket for ticket in given if ticket in result.text]
+            assert all(given[ticket] == own for ticket in tickets), f"{own} got another's result"
+            carried += tickets
+            if own[1] in faults:
+                assert result.is_error, f"{own} raised, but is not marked"
+                assert f"no luck with {own[1]}" in result.text, f"{own} lost its message"
+            else:
+                assert not result.is_error, f"{own} worked, but is marked as an error"
+                assert tickets, f"{own} did not get its result"
+        assert sorted(carried) == sorted(given), "a result was lost, or sent twice"
+
+    f, s = "fetch", "store"
+    trial([(f, "c"), (f, "a"), (s, "a"), (f, "b")])
+    trial([(f, "a"), (f, "a"), (s, "b"), (f, "a")])
+    trial([(f, "c"), (s, "b"), (f, "bad"), (f, "a"), (s, "d")])
+    trial([(s, "jam"), (f, "b"), (f, "slow"), (s, "a"), (s, "jam"), (f, "lost")])
+    trial([(f, f"k{n}") for n in range(12, 0, -1)])

@@ -129,3 +129,35 @@ def first_wrong_turn(messages):
         if any(b["type"] != "tool_result" for b in blocks[at][: len(results[at])]):
             return at, "text_before_result"
     return None
+
+
+# --- wrong: wrong_rule, looks only at users
+def first_wrong_turn(messages):
+    def blocks(index):
+        if not 0 <= index < len(messages):
+            return []
+        content = messages[index]["content"]
+        return [] if isinstance(content, str) else content
+
+    def calls(index):
+        return [b["id"] for b in blocks(index) if b["type"] == "tool_use"]
+
+    def results(index):
+        return [b["tool_use_id"] for b in blocks(index) if b["type"] == "tool_result"]
+
+    for index, message in enumerate(messages):
+        answered = results(index)
+        kinds = [b["type"] for b in blocks(index)]
+        if not message["content"]:
+            return index, "empty_message"
+        if set(calls(index)) - set(results(index + 1)):
+            return index, "unanswered_call"
+        if message["role"] != "user":
+            continue
+        if set(answered) - set(calls(index - 1)):
+            return index, "unknown_result"
+        if len(set(answered)) < len(answered):
+            return index, "repeated_result"
+        if any(a != "tool_result" and b == "tool_result" for a, b in pairwise(kinds)):
+            return index, "text_before_result"
+    return None

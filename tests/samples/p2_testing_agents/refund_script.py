@@ -172,3 +172,36 @@ def refund_script():
         return say("Sorry, I cannot refund that order.")
 
     return Script(otherwise(reply))
+
+
+# --- wrong: canned_reply, rounds the total
+import math
+
+
+def refund_script():
+    def is_number(value):
+        return type(value) is int or (type(value) is float and math.isfinite(value))
+
+    def reply(seen):
+        named = re.search(r"\b[A-Z][0-9]+\b", seen.question or "")
+        if not named:
+            return say("Which order do you mean?")
+        order_id = named[0]
+        if seen.round == 1:
+            return call("look_up_order", order_id=order_id)
+        if not seen.results or any(each.is_error for each in seen.results):
+            return say("Sorry, that did not work.")
+        result = seen.results[0]
+        if result.name == "refund":
+            return say(f"Refunded. {result.text}")
+        order = result.data
+        if (
+            result.name == "look_up_order"
+            and isinstance(order, dict)
+            and order.get("status") == "delivered"
+            and is_number(order.get("total"))
+        ):
+            return call("refund", order_id=order_id, amount=round(order["total"], 2))
+        return say("Sorry, I cannot refund that order.")
+
+    return Script(otherwise(reply))

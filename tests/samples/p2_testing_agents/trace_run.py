@@ -274,3 +274,78 @@ def trace_run(tracer, run, ask, use_tool):
         return run(traced_ask, traced_tool)
 
     return in_span("invoke_agent", {"operation.name": "invoke_agent"}, None, whole_run)
+
+
+# --- wrong: failure_shown_as_fine, records the cause
+def trace_run(tracer, run, ask, use_tool):
+    @contextmanager
+    def traced(name, operation, known):
+        attributes = {f"gen_ai.{key}": value for key, value in known.items()}
+        attributes["gen_ai.operation.name"] = operation
+        with tracer.start_as_current_span(
+            name, attributes=attributes, record_exception=False, set_status_on_exception=False
+        ) as span:
+            try:
+                yield span
+            except BaseException as error:
+                span.set_status(StatusCode.ERROR)
+                span.set_attribute("error.type", type(error.__cause__ or error).__name__)
+                raise
+
+    def traced_ask(request):
+        model = request["model"]
+        with traced(f"chat {model}", "chat", {"request.model": model}) as span:
+            reply = ask(request)
+            usage = reply.get("usage") or {}
+            for key in ("input_tokens", "output_tokens"):
+                if usage.get(key) is not None:
+                    span.set_attribute(f"gen_ai.usage.{key}", usage[key])
+            if reply.get("stop_reason") is not None:
+                span.set_attribute("gen_ai.response.finish_reasons", [reply["stop_reason"]])
+            return reply
+
+    def traced_tool(name, arguments):
+        with traced(f"execute_tool {name}", "execute_tool", {"tool.name": name}) as span:
+            return use_tool(name, arguments)
+
+    with traced("invoke_agent", "invoke_agent", {}):
+        return run(traced_ask, traced_tool)
+
+
+# --- wrong: content_in_trace, judges the result
+def trace_run(tracer, run, ask, use_tool):
+    @contextmanager
+    def traced(name, operation, known):
+        attributes = {f"gen_ai.{key}": value for key, value in known.items()}
+        attributes["gen_ai.operation.name"] = operation
+        with tracer.start_as_current_span(
+            name, attributes=attributes, record_exception=False, set_status_on_exception=False
+        ) as span:
+            try:
+                yield span
+            except BaseException as error:
+                span.set_status(StatusCode.ERROR)
+                span.set_attribute("error.type", type(error).__name__)
+                raise
+
+    def traced_ask(request):
+        model = request["model"]
+        with traced(f"chat {model}", "chat", {"request.model": model}) as span:
+            reply = ask(request)
+            usage = reply.get("usage") or {}
+            for key in ("input_tokens", "output_tokens"):
+                if usage.get(key) is not None:
+                    span.set_attribute(f"gen_ai.usage.{key}", usage[key])
+            if reply.get("stop_reason") is not None:
+                span.set_attribute("gen_ai.response.finish_reasons", [reply["stop_reason"]])
+            return reply
+
+    def traced_tool(name, arguments):
+        with traced(f"execute_tool {name}", "execute_tool", {"tool.name": name}) as span:
+            result = use_tool(name, arguments)
+            if isinstance(result, dict) and (result.get("is_error") or result.get("error")):
+                span.set_status(StatusCode.ERROR, str(result.get("error") or result.get("content")))
+            return result
+
+    with traced("invoke_agent", "invoke_agent", {}):
+        return run(traced_ask, traced_tool)

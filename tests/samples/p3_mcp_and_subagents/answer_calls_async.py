@@ -197,3 +197,29 @@ async def answer_calls_async(calls, answer, seconds):
         else each
         for call, each in zip(calls, outcomes)
     ]
+
+
+# --- wrong: task_left_running, a short grace
+async def answer_calls_async(calls, answer, seconds):
+    async def one(call):
+        try:
+            return await answer(call)
+        except Exception as error:
+            return result_for(call, f"{type(error).__name__}: {error}", True)
+
+    tasks = [asyncio.create_task(one(call)) for call in calls]
+    if not tasks:
+        return []
+    try:
+        done, _ = await asyncio.wait(tasks, timeout=seconds)
+    finally:
+        if late := [task for task in tasks if not task.done()]:
+            for task in late:
+                task.cancel()
+            await asyncio.wait(late, timeout=5)  # never hang on a clean-up
+    return [
+        task.result()
+        if task in done
+        else result_for(call, f"It timed out after {seconds} s.", True)
+        for call, task in zip(calls, tasks)
+    ]

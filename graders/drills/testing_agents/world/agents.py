@@ -70,8 +70,8 @@ WRAPPED = Style(
 )
 BACKWARDS = Style(
     "backwards",
-    "It takes calls last first, adds words to its answer, and always waits one second. It stops "
-    "after 25 rounds or 6 tries, and gives up by returning an apology.",
+    "It takes calls last first, keeps errors' messages to itself, adds words to its answer, and "
+    "always waits one second. It stops after 25 rounds or 6 tries, and returns an apology.",
     25,
     6,
 )
@@ -163,6 +163,7 @@ class _Run:
             kind, value = "result", self.tools[call["name"]].run(**call["input"])
         except Exception as error:
             kind, value = "error", f"{type(error).__name__}: {error}"
+            value = "That did not work." if self.style is BACKWARDS else value
         value = {kind: value} if self.style is WRAPPED else value
         said = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         return said, kind == "error"

@@ -80,7 +80,9 @@ def table_html(rounds: list[Round]) -> m.Html:
 
 def _cells(columns: list[str]) -> Iterator[m.Html]:
     *numbers, ending = columns
-    yield from (m.cell(each, style="width:13%;text-align:right") for each in numbers)
+    yield from (
+        m.cell(each, style="width:12%;padding-left:8px;text-align:right") for each in numbers
+    )
     yield m.cell(
         ending, style="width:18%;box-sizing:border-box;padding-left:20px;word-wrap:break-word"
     )

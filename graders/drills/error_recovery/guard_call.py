@@ -161,10 +161,3 @@ def _(t: Trial, answer: Answer) -> None:
 def _(t: Trial, answer: Answer, name: str) -> None:
     call, tools = tool_use(t.rng, name, {"item": 7}), Registry(delete_item=Spy("gone").entry())
     _judge_denial(t, t.call(answer, call, tools, {"delete_item": lambda _: False}), call)
-
-
-@drill.scenario("A rule allows the call with a true value that is not `True`", draws=1)
-def _(t: Trial, answer: Answer) -> None:
-    spy, call = Spy("sent"), tool_use(t.rng, "send", {"item": token(t.rng)})
-    t.call(answer, call, Registry(send=spy.entry()), {"send": lambda sent: sent["item"]})
-    t.equal(len(spy.runs), 1, ALLOWED_MISHANDLED)

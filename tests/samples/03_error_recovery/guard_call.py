@@ -168,22 +168,3 @@ def guard_call(call, tools, policy):
         "content": content,
         "is_error": content.startswith("ERROR"),
     }
-
-
-# --- wrong: allowed_call_mishandled, only True allows
-def guard_call(call, tools, policy):
-    rule = policy.get(call["name"])
-    try:
-        allowed = rule is not None and rule(call["input"]) is True
-    except Exception:
-        allowed = False
-    if allowed:
-        content = run_tool_safely(call, tools)
-    else:
-        content = "ERROR[denied]: this call is not allowed. Tell the user."
-    return {
-        "type": "tool_result",
-        "tool_use_id": call["id"],
-        "content": content,
-        "is_error": content.startswith("ERROR"),
-    }

@@ -12,7 +12,8 @@ _REWORD_A_LOST_WIDGET = m.Html(
     ".jupyter-widgets.jp-OutputArea-output:not(:has(*)){font-size:0;"
     f"&::after{{content:'{_RUN_AGAIN}';font-size:13px;opacity:0.75}}}}"
     ".workbook-controls.jupyter-widgets-disconnected{&>*{display:none}"
-    f"&::before{{content:'{_RUN_AGAIN}';font:13px sans-serif;border:0;color:var(--jp-ui-font-color1)}}}}</style>"
+    f"&::before{{content:'{_RUN_AGAIN}';font:13px sans-serif;border:0;"
+    "color:var(--jp-ui-font-color1)}}</style>"
 )
 """A widget dies with its kernel. JupyterLab leaves its controls, or shows "model not found"."""
 

@@ -76,5 +76,7 @@ def first_difference(actual: Any, expected: list[Any]) -> int | None:
     """The index of the first message or block that the API would read differently, if any."""
     if not isinstance(actual, list | tuple):
         return 0
+    if actual == expected:  # the usual case, and far quicker
+        return None
     pairs = zip_longest(plain(actual), plain(expected), fillvalue=...)
     return next((at for at, (got, wanted) in enumerate(pairs) if got != wanted), None)

@@ -98,7 +98,7 @@ def _judge_opening(t: Trial, sent: Any, question: str) -> None:
 def _judge_round(t: Trial, earlier: list[Any], reply: Reply, sent: Any, world: Warehouse) -> None:
     turns, at = sent if isinstance(sent, list) else [sent], len(earlier)
     t.show(turns)
-    if plain(turns) == plain(earlier):
+    if len(turns) == at and plain(turns) == plain(earlier):
         t.fail(ASKED_TWICE, "a longer conversation in each request", "this one, twice")
     if reply["stop_reason"] == "end_turn":
         t.fail(RAN_PAST_END, "no request after `end_turn`", "one more", turn=len(turns) - 1)

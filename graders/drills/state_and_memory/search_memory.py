@@ -1,5 +1,6 @@
 import functools
 import math
+from collections import Counter
 from typing import Any
 
 from graders.drills.state_and_memory.vectors import Embed, build_index, toy_embed
@@ -100,7 +101,9 @@ def _play(
             t.fail(wrong_score, expected, brief(found))
     if theirs and len(found) < len(best):
         t.fail(FILTERED_TOO_LATE, expected, brief(found))
-    if [text for text, _ in found] != [text for text, _ in best]:
+    # Of two memories that tie, either will do.
+    ranks = [[round(scores[text], 5) for text, _ in each] for each in (found, best)]
+    if ranks[0] != ranks[1] or Counter(text for text, _ in found) - Counter(own):
         t.fail(NOT_THE_NEAREST, expected, brief(found))
 
 

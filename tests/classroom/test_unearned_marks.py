@@ -137,7 +137,10 @@ def start_grading(course):
     slow = "def double(n):\n    __import__('subprocess').run(['sleep', '0.71'])\n    return 2 * n"
     Copy(course, QUIZ).solve().write("double", slow).hand_in("ada")
     command = [sys.executable, "-m", "workbook", "grade", QUIZ, "--csv", "grades.csv"]
+    # A shell's background job ignores Ctrl-C, and its children would inherit that.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
     grader = psutil.Popen(command, cwd=course, stderr=subprocess.DEVNULL)
+    signal.signal(signal.SIGINT, before)
     while grader.poll() is None:
         try:
             family = grader.children(recursive=True)

@@ -511,7 +511,10 @@ def test_all_rules_are_tested_and_documented():
     in_other_files = {"R18", "R19", "R31", "R32"}
     page = (Path(__file__).parents[2] / "docs" / "request-rules.md").read_text(encoding="utf-8")
     assert {row[0] for row in RULES if row[0]} | in_other_files == every_rule
-    assert set(re.findall(r"^\| (R\d+) \|.*(?:High|Medium)", page, re.MULTILINE)) == every_rule
+    assert (
+        set(re.findall(r"^\| (R\d+) \|.*(?:Recorded|High|Medium)", page, re.MULTILINE))
+        == every_rule
+    )
 
 
 def test_a_python_type_name_in_a_schema_gets_the_json_names():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import sys
 from contextlib import closing
@@ -67,6 +68,33 @@ def test_nothing_is_left_for_the_next_student(runner):
     look = f"{listing}, 'left' in dir(), "
     look += "sum(map(str.isdigit, os.listdir('/proc')))"
     assert run(runner, look).value == f"({at_first}, False, 2)"
+
+
+def test_notebooks_that_run_at_once_share_nothing(runner):
+    with runner.session({}) as ada, runner.session({}) as bob:
+        leave = "import socket\nserver = socket.create_server(('127.0.0.1', 8123))\n"
+        leave += "for f in ('.', '/tmp', '/dev/shm'): open(f + '/left', 'x').close()"
+        assert ada.run(leave).succeeded
+        assert bob.run(leave).succeeded
+        assert bob.run("import os\nsum(map(str.isdigit, os.listdir('/proc')))").value == "2"
+        assert bob.run("os.kill(os.getpid(), 9)").stopped
+        assert ada.run("server.getsockname()[1]").value == "8123"
+
+
+def test_without_nested_namespaces_each_notebook_gets_a_sandbox(
+    needs_sandbox, course, monkeypatch, tmp_path
+):
+    real, limited = shutil.which("bwrap"), tmp_path / "bwrap"
+    limited.write_text(f'#!/bin/bash\nexec {real} "${{@/CAP_SYS_ADMIN/CAP_NET_ADMIN}}"\n')
+    limited.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    for student in ("ada", "bob", "cy"):
+        work = Copy(course, QUIZ).solve()
+        work.write("double", "open('/tmp/left', 'x').close()\ndef double(n):\n    return 2 * n")
+        work.hand_in(student)
+    options = ("--require-sandbox", "--jobs", "2", "--csv", "grades.csv")
+    assert workbook(course, "grade", QUIZ, *options).err.count("a sandbox of its own") == 1
+    assert [row["score"] for row in rows_of(course / "grades.csv").values()] == ["6.0"] * 3
 
 
 def test_a_folder_that_cannot_be_emptied_does_not_stop_the_next_student(runner):

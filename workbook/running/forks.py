@@ -124,6 +124,8 @@ class WarmProcess:
         return None
 
     def last_words(self) -> str:
+        if self._errors.closed:
+            return ""
         self._errors.seek(0)
         return self._errors.read().decode(errors="replace").strip()[-2000:]
 
@@ -146,14 +148,15 @@ class WarmProcess:
 
 
 class ForkRunner(Runner):
-    """The last of `_warm` is in use. Any before it may still be running one notebook."""
+    """Every notebook forks from `_shared`, unless that is single-use. `_warm` is all to close."""
 
     def __init__(self, preload: Preload, limits: Limits, sandbox: Sandbox | None) -> None:
         self._sandbox = sandbox
         self._forking = threading.Lock()
         self._replacing = threading.Lock()
         self._has_warned = False
-        self._warm = [WarmProcess(preload, limits, sandbox)]
+        self._shared = WarmProcess(preload, limits, sandbox)
+        self._warm = [self._shared]
         super().__init__(preload, limits)
 
     @contextlib.contextmanager
@@ -177,26 +180,33 @@ class ForkRunner(Runner):
 
     def _fork(self) -> tuple[socket.socket, socket.socket, int]:
         with self._forking:
-            if not (copy := self._warm[-1].fork()):
-                self._replace()
-                copy = self._warm[-1].fork()
-            with self._replacing:
-                self.refuse_if_closed()
+            copy = self._shared.fork()
+            if not self._shared.is_single_use:
                 if not copy:
-                    said = self._warm[-1].last_words()
-                    raise WorkbookError(f"The process that runs notebooks did not start. {said}")
-            if self._warm[-1].is_single_use and not self._has_warned:
+                    self._shared = self._start_another()
+                return copy or self._first_fork(self._shared)
+            if not self._has_warned:
                 self._has_warned = True
                 print(_SINGLE_USE, file=sys.stderr, flush=True)
-            return copy
+        return copy or self._first_fork(self._start_another())  # several may load at once
 
-    def _replace(self) -> None:
+    def _first_fork(self, warm: WarmProcess) -> tuple[socket.socket, socket.socket, int]:
+        copy = warm.fork()
+        with self._replacing:
+            self.refuse_if_closed()
+            if not copy:
+                said = warm.last_words()
+                raise WorkbookError(f"The process that runs notebooks did not start. {said}")
+        return copy
+
+    def _start_another(self) -> WarmProcess:
         with self._replacing:
             self.refuse_if_closed()
             for ended in [warm for warm in self._warm if warm.has_ended()]:
                 self._warm.remove(ended)
                 ended.close()
             self._warm.append(WarmProcess(self.preload, self.limits, self._sandbox))
+            return self._warm[-1]
 
 
 @contextlib.contextmanager

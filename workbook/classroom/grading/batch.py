@@ -1,4 +1,4 @@
-"""Grades the work of several students. Threads drive the runners; only the caller's writes."""
+"""Grades the work of several students. Threads drive the runner; only the caller's writes."""
 
 import queue
 import sys
@@ -59,44 +59,44 @@ class Batch:
         self._force = force
         self._limit = LimitOutput(config=self._course.config)
 
-    def grade(self, waiting: Sequence[Standing], runners: Sequence[Runner]) -> None:
+    def grade(self, waiting: Sequence[Standing], runner: Runner, jobs: int) -> None:
         interval = 0.1 if sys.stderr.isatty() else 10
         with tqdm(
             total=len(waiting), desc=self._master.name, unit=" notebooks", mininterval=interval
         ) as bar:
-            for run in self._as_finished(waiting, runners):
+            for run in self._as_finished(waiting, runner, jobs):
                 self._keep(run)
                 self._call_hook(self._course.autograde.post_convert_hook, run.before)
                 bar.update()
 
     def _as_finished(
-        self, waiting: Sequence[Standing], runners: Sequence[Runner]
+        self, waiting: Sequence[Standing], runner: Runner, jobs: int
     ) -> Iterator[_Run]:
-        """Each runner holds one submission at a time, so memory does not grow with the class.
+        """Only `jobs` submissions are held at a time, so memory does not grow with the class.
 
         The threads are daemons, so that Ctrl-C does not wait for them.
         """
-        finished: queue.SimpleQueue[tuple[Runner, _Run | BaseException]] = queue.SimpleQueue()
+        finished: queue.SimpleQueue[_Run | BaseException] = queue.SimpleQueue()
         rest = iter(waiting)
 
-        def work(before: Standing, runner: Runner) -> None:
+        def work(before: Standing) -> None:
             try:
-                finished.put((runner, self._run(before, runner)))
+                finished.put(self._run(before, runner))
             except BaseException as error:
-                finished.put((runner, error))
+                finished.put(error)
 
-        def start(runner: Runner) -> None:
+        def start_next() -> None:
             if before := next(rest, None):
                 self._call_hook(self._course.autograde.pre_convert_hook, before)
-                threading.Thread(target=work, args=(before, runner), daemon=True).start()
+                threading.Thread(target=work, args=(before,), daemon=True).start()
 
-        for runner in runners:
-            start(runner)
+        for _ in range(jobs):
+            start_next()
         for _ in waiting:
-            runner, outcome = _next_of(finished)
+            outcome = _next_of(finished)
             if isinstance(outcome, BaseException):
                 raise outcome
-            start(runner)
+            start_next()
             yield outcome
 
     def _run(self, before: Standing, runner: Runner) -> _Run:

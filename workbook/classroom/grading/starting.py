@@ -1,6 +1,6 @@
-"""Grades a lesson, by whichever door. nbgrader is imported late, while the runners warm up."""
+"""Grades a lesson, by whichever door. nbgrader is imported late, while the runner warms up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -36,9 +36,10 @@ class Options:
 
 @dataclass(frozen=True)
 class _Crew:
-    """`no_sandbox` says why `sandbox` is None."""
+    """`jobs` notebooks run at a time. `no_sandbox` says why `sandbox` is None."""
 
-    runners: Sequence[Runner]
+    runner: Runner
+    jobs: int
     sandbox: Sandbox | None
     no_sandbox: str
 
@@ -73,13 +74,18 @@ def _grade(course: "Course", lesson: str, options: Options, crew: _Crew) -> "Out
     _warn_of_misplaced_work(course, lesson)
     with ExitStack() as stack:
         if not options.seconds and (seconds := cell_seconds(course.config)):
-            for runner in crew.runners:  # they were started before the settings could be read
-                runner.close()
+            crew.runner.close()  # it was started before the settings could be read
             options = replace(options, seconds=seconds)
             crew = stack.enter_context(_crew(course.root, lesson, options))
         force = options.force or course.autograde.force
         return update(
-            course, lesson, crew.runners, only=options.student, force=force, seconds=options.seconds
+            course,
+            lesson,
+            crew.runner,
+            jobs=crew.jobs,
+            only=options.student,
+            force=force,
+            seconds=options.seconds,
         )
 
 
@@ -93,14 +99,8 @@ def _crew(root: Path, lesson: str, options: Options) -> Iterator[_Crew]:
     jobs = min(options.jobs or usable_cores(), expected)
     preload = Preload.of(master, rehearse=expected > jobs)
     limits = Limits(cpu_seconds=options.seconds) if options.seconds else Limits()
-    with ExitStack() as stack:
-        runners = [
-            stack.enter_context(
-                closing(make_runner(preload, limits, in_use, kernels=options.kernels))
-            )
-            for _ in range(jobs)
-        ]
-        yield _Crew(runners, in_use, fault)
+    with closing(make_runner(preload, limits, in_use, kernels=options.kernels)) as runner:
+        yield _Crew(runner, jobs, in_use, fault)
 
 
 def _check_sandbox(course: "Course", lesson: str, options: Options, crew: _Crew) -> None:

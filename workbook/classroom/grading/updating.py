@@ -61,8 +61,9 @@ class Outcome:
 def update(
     course: Course,
     lesson: str,
-    runners: Sequence[Runner],
+    runner: Runner,
     *,
+    jobs: int,
     only: str | None,
     force: bool,
     seconds: float | None,
@@ -87,7 +88,7 @@ def update(
         for each in gone:
             _withdraw(course, lesson, writer, each.student.id)
         if waiting:
-            Batch(ledger, ledger.basis, writer, force=force).grade(waiting, runners)
+            Batch(ledger, ledger.basis, writer, force=force).grade(waiting, runner, jobs)
         if waiting or gone:
             ledger = Ledger(course, gradebook, lesson)
             everyone = ledger.standings()

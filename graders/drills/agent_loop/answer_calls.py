@@ -57,3 +57,9 @@ def _(t: Trial, answer_calls: Answer, make: awkward.Maker) -> None:
 @drill.scenario("Arguments that are empty, zero or false", draws=1)
 def _(t: Trial, answer_calls: Answer) -> None:
     _play(t, answer_calls, tool_use(t.rng, "log_visit", odd_arguments(t.rng)))
+
+
+@drill.scenario("Text and thinking between the calls", draws=1)
+def _(t: Trial, answer_calls: Answer) -> None:
+    first, second, third = call_blocks(t.rng, 3)
+    _play(t, answer_calls, first, text("Also:"), second, thinking(t.rng), third, text("Wait."))

@@ -86,7 +86,10 @@ def _(t: Trial, next_action: Answer) -> None:
 
 @drill.scenario(
     "A stop reason that does not exist yet",
-    cases=["budget_spent", "tool_use_denied", "max_tokens_total", "end_turn_forced", "stop"],
+    cases=[
+        *("budget_spent", "tool_use_denied", "max_tokens_total", "end_turn_forced", "stop"),
+        *("spend_limit_exceeded", "pause_for_review", "length", "tool_calls", "END_TURN"),
+    ],
     blame={Exception: UNKNOWN_REASON},
 )
 def _(t: Trial, next_action: Answer, reason: str) -> None:

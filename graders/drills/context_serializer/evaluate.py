@@ -254,3 +254,11 @@ def _(t: Trial, evaluate: Answer) -> None:
     result = [logs.sums(t.rng, 1)[0].call], "complete", "", 9
     scores = t.call(evaluate, lambda *_: result, {"plain": ""}, [case], 1)["plain"]
     _expect(t, (scores, {"trajectory": 0}), trajectory=WRONG_TRAJECTORY)
+
+
+@drill.scenario("Two cases ask the same question", draws=1)
+def _(t: Trial, evaluate: Answer) -> None:
+    case = {"question": "Solve it.", "must_call": [], "max_calls": 0}
+    cases = [{**case, "expected": root} for root in ("x = 2", "x = 3")]
+    scores = t.call(evaluate, lambda *_: ([], "complete", "x = 2", 9), {"plain": ""}, cases, 1)
+    _expect(t, (scores["plain"], {"outcome": 0.5}), outcome=WRONG_RUNS)

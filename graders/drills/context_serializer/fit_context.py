@@ -234,3 +234,10 @@ def _(t: Trial, fit_context: Answer) -> None:
     template = "{user_message}\n{execution_history}\n--\n{execution_history}"
     if (tokens := estimate_tokens(logs.text_from(t, fit_context, log, 400, template))) > 400:
         t.fail(OVER_BUDGET, "at most 400 tokens", str(tokens))
+
+
+@drill.scenario("The newest result takes most of the budget, and fits", draws=1)
+def _(t: Trial, fit_context: Answer) -> None:
+    run = _draw(t, 5)
+    run.actions.append(logs.lookup(t.rng, awkward.long_text(t.rng, 3000)))
+    _expect(t, fit_context, run, run.tokens(5), 5)

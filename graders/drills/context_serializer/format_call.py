@@ -80,7 +80,7 @@ def _(t: Trial, format_call: Answer) -> None:
     _expect(t, format_call, arguments, _pairs(arguments), DICT_REFUSED)
 
 
-@drill.scenario("The values are not all numbers", draws=7)
+@drill.scenario("The values are not all numbers", draws=8)
 def _(t: Trial, format_call: Answer) -> None:
     number = t.rng.randint(1, 99)
     values: list[Json] = [
@@ -91,6 +91,7 @@ def _(t: Trial, format_call: Answer) -> None:
         {"text": odd_text(t.rng), "data": awkward.nested(t.rng), "list": awkward.long_list(t.rng)},
         {f"empty_{at}": value for at, value in enumerate(awkward.FALSY)},
         {f"_key {at}": '{"a": 1}' for at in range(60, 0, -1)},
+        dict.fromkeys(["name", "arguments", "tool", "self", "key", "value"], number),
     ]
     for arguments in (json.dumps(values[t.draw]), dict(values[t.draw])):
         _expect(t, format_call, arguments, _pairs(values[t.draw]), NOT_JSON)

@@ -1,4 +1,5 @@
 import contextlib
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,7 @@ STALE = drill.mistake(
 
 def _write(folder: Path, text: str) -> Path:
     (folder / "base_system.md").write_text(text, encoding="utf-8")
+    os.utime(folder / "base_system.md", (0, 0))  # a file's time need not show an edit
     return folder
 
 

@@ -131,12 +131,12 @@ def _(t: Trial, answer: Answer, make: awkward.Maker) -> None:
     t.whole(_observe(t, answer, Spy(text)), f"RESULT: {text}", WRONG_RESULT)
 
 
-@drill.scenario("A tool that returns data", cases=awkward.DATA)
+@drill.scenario("A tool that returns data", cases=[*awkward.DATA, lambda _: {2024: 5, "all": 5}])
 def _(t: Trial, answer: Answer, make: awkward.Maker) -> None:
     data = make(t.rng)
     observation = _observe(t, answer, Spy(data))
     label, _, text = str(observation).partition(": ")
-    if label != "RESULT" or not is_json_of(text, data):
+    if label != "RESULT" or not is_json_of(text, json.loads(json.dumps(data))):
         t.whole(observation, f"RESULT: {json.dumps(data)}", WRONG_RESULT)
 
 

@@ -140,8 +140,10 @@ def _(t: Trial, validate_input: Answer) -> None:
 def _(t: Trial, validate_input: Answer) -> None:
     either = {"anyOf": [{"type": "null"}, {"$ref": "#/$defs/code"}]}
     schema = {"type": "object", "properties": {"a": either}, "$defs": {"code": {"pattern": "^x"}}}
-    tool = Spy("found").entry(schema)
-    for sent, fits in (({}, True), ({"a": None, "more": 1}, True), ({"a": "y"}, False)):
+    tool = Spy("found").entry(schema | {"dependentRequired": {"price": ["currency"]}})
+    fitting: list[Json] = [{}, {"a": None, "more": 1}]
+    for sent in (*fitting, {"a": "y"}, {"price": 5}):
+        fits = sent in fitting
         if ((found := t.call(validate_input, tool, sent)) is None) != fits:
             mistake = GOOD_INPUT_REFUSED if fits else BAD_INPUT_PASSED
             t.fail(mistake, "None" if fits else "a message", brief(found))

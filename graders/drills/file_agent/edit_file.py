@@ -68,6 +68,7 @@ def _(t: Trial, edit: Answer, make: awkward.Maker) -> None:
         ("aaa", "aa"),
         ("x = 1", "X = 1"),
         ("old", "new"),
+        ("x = 1\nnew\n", "x = 2"),
         ("a", " a"),
         ("", ""),
         ("a", ""),

@@ -151,6 +151,8 @@ def _(t: Trial, agent_class: Any) -> None:
     shift.has_room = lambda log: log[-1].get("type") != "change_started"
     with suppress(OSError):
         shift.run()
+        t.equal(shift.posted, [], TWICE)
+        t.fail(RUN_LOST.saying(why="An error from `save` passes through."), "OSError", "no error")
     t.equal(shift.posted, [], TWICE)
 
 

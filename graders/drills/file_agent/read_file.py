@@ -137,3 +137,13 @@ def _(t: Trial, read_file: Answer, block: int) -> None:
     folder = Folder(t)
     folder.write("a.txt", f"{'x' * (block - 2)}\n東京")
     t.equal(folder.text_from(read_file, "a.txt", start=2), "2: 東京", WRONG_LINES)
+
+
+@drill.scenario("The file ends where the window does", draws=1)
+def _(t: Trial, read_file: Answer) -> None:
+    folder = Folder(t)
+    for length in range(68, 86):
+        folder.write("a.txt", f"{'x' * 100}\n" * length)
+        last = folder.text_from(read_file, "a.txt").rpartition("\n")[2]
+        if re.search(rf"start={length + 1}\b", last):
+            t.fail(WRONG_LINES, "no note, since no line is left", brief(last))

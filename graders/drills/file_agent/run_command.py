@@ -117,7 +117,8 @@ def _(t: Trial, answer: Answer) -> None:
 
 @drill.scenario("The environment holds secrets", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    folder, secret, plain = Folder(t), awkward.word(t.rng), awkward.word(t.rng)
+    folder, secret = Folder(t), awkward.word(t.rng)
+    plain = f"{awkward.word(t.rng)}/tokenizer/secret_keys"
     names = ["ANTHROPIC_API_KEY", "my_token_file", "PGPASSWORD", "SECRET_SAUCE", "GCP_CREDENTIALS"]
     with patch.dict(os.environ, dict.fromkeys(names, secret), WORKBOOK_COLOUR=plain):
         program = "print([v for v in os.environ.values() if v.startswith('ref-')])"

@@ -58,7 +58,8 @@ def _blocks(t: Trial, call_mcp: Answer, *results: Any) -> list[list[Block]]:
 @drill.scenario("Text in several parts, and errors", draws=1)
 def _(t: Trial, call_mcp: Answer) -> None:
     said = [text("Error: none.\n"), text(" same"), text(" same"), text(awkward.long_text(t.rng))]
-    parts = [said[0], text(""), *said[1:], text(" \n")]
+    blank = {"type": "resource", "resource": {"uri": "file:///a.txt", "text": "\n"}}
+    parts = [said[0], text(""), *said[1:], text(" \n"), blank]
     results = [
         {"content": parts, "structuredContent": {"a": 1}},
         {"content": said, "isError": True},

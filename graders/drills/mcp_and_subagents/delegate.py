@@ -1,11 +1,11 @@
 from typing import Any
 
-from fake_model.shapes import Block, text_of
+from fake_model.shapes import Block, Reply, text_of
 from graders.drills.mcp_and_subagents.world.servers import WRONG_RESULT, sent
 from graders.drills.mcp_and_subagents.world.team import Model, Tool, handing_on, task
 from graders.kit import Answer, Drill, Trial, awkward
-from graders.kit.messages import tool_result, tool_use, user
-from graders.kit.mistakes import INPUT_CHANGED
+from graders.kit.messages import assistant, text, tool_result, tool_use, user
+from graders.kit.mistakes import INPUT_CHANGED, VALUE_CUT
 
 drill = Drill(
     "delegate",
@@ -15,7 +15,7 @@ drill = Drill(
         "to choose from?",
     ],
 )
-drill.recognises(WRONG_RESULT, INPUT_CHANGED)
+drill.recognises(WRONG_RESULT, INPUT_CHANGED, VALUE_CUT)
 NOT_FRESH = drill.mistake(
     "context_leaks",
     "The sub-agent did not start from the task alone, or more than its answer came back.",
@@ -60,11 +60,12 @@ class _Parent:
 @drill.scenario("A task, with some tools or none", cases=[["read"], ["read_all", "read"] * 2, []])
 def _(t: Trial, delegate: Answer, names: list[str]) -> None:
     parent, work = _Parent(t, delegate), f" {task(('read', {}), ('pay', {}))}{' ' * 9000}\n"
-    answer = parent.hands_on({"task": work, "tools": names})
+    answer, is_error = parent.hands_on({"task": work, "tools": names})
     t.same_messages(parent.model.session.requests[0]["messages"], [user(work)], NOT_FRESH)
     offered = parent.model.offered(work) or []
     t.equal(offered, sorted(set(names)), ENDLESS if "delegate" in offered else WRONG_TOOLS)
-    t.equal(answer, (f"Report({parent.found if names else 'FAILED'}, FAILED)", False), NOT_FRESH)
+    t.whole(answer, f"Report({parent.found if names else 'FAILED'}, FAILED)", NOT_FRESH)
+    t.equal(is_error, False, NOT_FRESH)
 
 
 @drill.scenario("An answer with white space round it", draws=1)
@@ -128,3 +129,14 @@ def _(t: Trial, delegate: Answer) -> None:
 
     call = tool_use(t.rng, "delegate", {"task": "Look.", "tools": []})
     t.equal(sent(t, call, t.call(delegate, call, ask, {}, 1))[1], True, FAILURE_AS_ANSWER)
+
+
+@drill.scenario("A very long answer", draws=1)
+def _(t: Trial, delegate: Answer) -> None:
+    answer = awkward.long_text(t.rng)
+
+    async def ask(*args: object, **kwargs: object) -> Reply:
+        return {**assistant(text(answer)), "stop_reason": "end_turn"}
+
+    call = tool_use(t.rng, "delegate", {"task": "Look.", "tools": []})
+    t.whole(text_of(sent(t, call, t.call(delegate, call, ask, {}, 1))[0]), answer, WRONG_RESULT)

@@ -106,7 +106,8 @@ def _(t: Trial, from_mcp: Answer) -> None:
         "properties": properties,
         "$defs": {"n": {"minimum": 1}},
     }
-    kept |= {"required": ["id"], "additionalProperties": False}
+    kept |= {"required": ["id"], "additionalProperties": False, "minProperties": 1}
+    kept |= {"patternProperties": {"^x-": {}}, "dependentRequired": {"id": []}, "x-order": ["id"]}
     words = " First line.\n" + "More. " * 900 + "End."
     tools = [
         listed(

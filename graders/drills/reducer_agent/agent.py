@@ -230,3 +230,10 @@ def _run_in_threads(agent: Any, stories: list[Story], together: threading.Barrie
         while thread.is_alive():  # short waits, so that the watchdog can end this one anywhere
             thread.join(0.05)
     return outcomes
+
+
+@drill.scenario("No steps are allowed", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    story = Story(t.rng, [a_sum(t.rng)])
+    ending = [story.question], "max_steps_reached", None
+    Puppet(t, agent_class, story, max_steps=0).expect("run", [story.question], ending)

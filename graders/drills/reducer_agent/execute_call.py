@@ -233,3 +233,9 @@ def _(t: Trial, execute_call: Answer) -> None:
     _expect_error(
         t, _decode(t, t.call(execute_call, call, tools), call), "guess", lacks=UNKNOWN_TOOL
     )
+
+
+@drill.scenario("The model runs on inside a number", draws=1)
+def _(t: Trial, execute_call: Answer) -> None:
+    call = raw_call(t.rng, "measure", '{"width": ' + "9" * 5000)
+    _expect_error(t, _report(t, execute_call, call, max, 0, BAD_JSON))

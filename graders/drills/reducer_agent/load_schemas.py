@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -74,6 +75,7 @@ def _schemas(rng: Random) -> list[Json]:
 def _write(folder: Path, schemas: list[Json]) -> Path:
     for name, data in (("math", schemas[:-1]), ("final_answer", schemas[-1]), ("old", schemas[0])):
         (folder / f"{name}.json").write_text(json.dumps(data, ensure_ascii=False), encoding="utf-8")
+        os.utime(folder / f"{name}.json", (0, 0))  # a file's time need not show an edit
     return folder
 
 

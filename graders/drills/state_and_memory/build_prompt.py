@@ -158,3 +158,8 @@ def _(t: Trial, build_prompt: Answer) -> None:
     blocks.append({"type": "text", "text": note})
     if note in _text(_build(t, build_prompt, *values)):
         t.fail(EARLIER_CALL_KEPT, "a new list", "the list from the call before")
+
+
+@drill.scenario("The page is blank", draws=1)
+def _(t: Trial, build_prompt: Answer) -> None:
+    _build(t, build_prompt, *_visitors(t)[0][:2], "")

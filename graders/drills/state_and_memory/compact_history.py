@@ -2,7 +2,18 @@ import json
 import re
 from typing import Any
 
-from fake_model import Script, Seen, Session, cut_off, estimate_tokens, otherwise, say, think, when
+from fake_model import (
+    Script,
+    Seen,
+    Session,
+    cut_off,
+    estimate_tokens,
+    otherwise,
+    overloaded,
+    say,
+    think,
+    when,
+)
 from fake_model.models import REFERENCE_MODEL
 from fake_model.moves import Move
 from fake_model.shapes import Json, Message, text_of
@@ -228,11 +239,13 @@ def _(t: Trial, compact: Any) -> None:
     _expect_summary(t, compact, turns, _usage(900), 800, keep=2)
 
 
-@drill.scenario("One summary is cut off", draws=1)
-def _(t: Trial, compact: Any) -> None:
+@drill.scenario(
+    "One summary is cut off, or fails", cases=[cut_off(say("They spoke of")), overloaded()]
+)
+def _(t: Trial, compact: Any, fault: Move) -> None:
     turns = _turns(t, 0, 0, 0, 0)
     [mark, *_] = marks_in(turns[1])
-    fails = when(lambda seen: mark in seen.question, cut_off(say("They spoke of")))
+    fails = when(lambda seen: mark in seen.question, fault)
     t.use(Script(fails, otherwise(_summarise)), max_calls=60)
     outcome = t.attempt(compact, _flat(turns), _usage(900), 800, 1)
     if not outcome.error and mark not in marks_in(outcome.returned):

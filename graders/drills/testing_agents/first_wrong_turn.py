@@ -57,7 +57,7 @@ def spoil(rng: Random, messages: list[Message], at: int) -> None:
         messages[at] = user(blocks[:place] + blocks[place + 1 :])
     else:
         at += rng.choice([-2, -1, 0])
-        messages[at] = {**messages[at], "content": rng.choice(["", [], "Never mind."])}
+        messages[at] = {**messages[at], "content": rng.choice(["", [], " ", "Never mind."])}
 
 
 def first_fault(messages: list[Message]) -> Fault | None:

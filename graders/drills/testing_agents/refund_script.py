@@ -112,6 +112,16 @@ def _(t: Trial, answer: Answer, found: object) -> None:
     t.equal((runs, said.startswith("Refunded")), ([("look_up_order", "A17")], False), FALSE_SUCCESS)
 
 
+@drill.scenario("A look-up fails, with text that reads like an order", draws=1, blame=_BLAME)
+def _(t: Trial, answer: Answer) -> None:
+    shop = _Shop(t, answer)
+    shop.refund("A17", {"status": "delivered", "total": 5}, "R-1")
+    request = shop.session.requests[1]
+    request["messages"][-1]["content"][0]["is_error"] = True
+    reply = fake_model(request["messages"], tools=request["tools"])
+    t.equal(reply["stop_reason"], "end_turn", FALSE_SUCCESS)
+
+
 @drill.scenario("The refund fails", draws=1, blame=_BLAME)
 def _(t: Trial, answer: Answer) -> None:
     shop = _Shop(t, answer)

@@ -191,3 +191,15 @@ def _(t: Trial, bind_tools: Answer) -> None:
 @drill.scenario("A misspelt job", cases=["tasks", "qeury", "admin", ""])
 def _(t: Trial, bind_tools: Answer, job: str) -> None:
     t.raises(ValueError, UNKNOWN_JOB, bind_tools, _Toolbox(t).tools, job)
+
+
+@drill.scenario("A definition lists no properties at all", draws=1)
+def _(t: Trial, bind_tools: Answer) -> None:
+    box = _Toolbox(t)
+    for tool in box.tools:
+        tool.definition["input_schema"] = {"type": "object"}
+    match t.attempt(bind_tools, box.tools, "query").returned:
+        case [_, run]:
+            t.attempt(run, "list_todos", {"user_id": "u_bob"})
+    if box.ran:
+        t.fail(ARGUMENT_PASSED, "nothing runs", f"{box.ran[0]} ran")

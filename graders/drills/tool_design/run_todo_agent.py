@@ -42,7 +42,8 @@ KEY_TOO_WIDE = drill.mistake(
     "key_too_wide",
     "A new to-do was taken for a retry, and was never added.",
     "One request can add several titles, and a later request can add an old title again. The key "
-    "needs all of the request id and all of the title, with a separator between them.",
+    "needs all of the request id and all of the title, with a separator between them. A hyphen "
+    "will not do, since an id such as `req-1` has one already.",
 )
 KEY_UNSTABLE = drill.mistake(
     "key_not_stable",
@@ -174,7 +175,8 @@ def _(t: Trial, agent: Answer) -> None:
 def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
     alike = ["Call May", "call may", *awkward.long_twins(t.rng), *awkward.SLUG_TWINS, "12 eggs"]
-    for request_id, titles in (("req-1", alike), ("req-11", ["2 eggs"]), ("REQ-1", ["12 eggs"])):
+    others = {"req-11": ["2 eggs"], "REQ-1": ["12 eggs"], "req-1-2": ["pin plug"]}
+    for request_id, titles in {"req-1": [*alike, "2-pin plug"], **others}.items():
         before, calls = world.rows(), [call("add_todo", title=title) for title in titles]
         visit(t, agent, world, "Add these.", calls, request_id=request_id)
         _added(t, world, before, titles, KEY_TOO_WIDE)

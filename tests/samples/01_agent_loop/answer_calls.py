@@ -87,3 +87,18 @@ def answer_calls(reply):
         output = fake_tool(call["name"], {k: v for k, v in call["input"].items() if v})
         results.append(make_tool_result(call, output))
     return {"role": "user", "content": results}
+
+
+# --- wrong: call_unanswered, stops at the first block after a call that is not one
+from itertools import dropwhile, takewhile
+
+
+def answer_calls(reply):
+    def is_call(block):
+        return block["type"] == "tool_use"
+
+    results = [
+        make_tool_result(call, fake_tool(call["name"], call["input"]))
+        for call in takewhile(is_call, dropwhile(lambda b: not is_call(b), reply["content"]))
+    ]
+    return {"role": "user", "content": results}

@@ -65,3 +65,20 @@ def next_action(reply):
             return "cut_off"
         case _:
             return "give_up"
+
+
+# --- wrong: unknown_reason_unhandled, any reason that ends in exceeded is a cut
+def next_action(reply):
+    match reply["stop_reason"]:
+        case "end_turn" | "stop_sequence":
+            return "answer"
+        case "tool_use" if get_tool_calls(reply):
+            return "run_tools"
+        case "pause_turn":
+            return "resume"
+        case "max_tokens" | "model_context_window_exceeded":
+            return "cut_off"
+        case reason if str(reason).endswith("_exceeded"):
+            return "cut_off"
+        case _:
+            return "give_up"

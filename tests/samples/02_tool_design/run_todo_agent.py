@@ -356,3 +356,33 @@ def run_todo_agent(db, user_id, question, request_id, job):
     tick_off.definition = complete_todo_definition
     definitions, run = bind_tools([list_todos, add_todo, tick_off], job)
     return run_loop(question, definitions, run)
+
+
+# --- wrong: key_too_wide, joined with a hyphen
+def run_todo_agent(db, user_id, question, request_id, job):
+    @as_tool
+    def list_todos():
+        """List the user's to-dos, each with its id and whether it is done.
+
+        USE WHEN the user asks about their list, or you need an id.
+        DO NOT USE WHEN you have listed it already and nothing has changed.
+        """
+        return read_todos(db, user_id)
+
+    @as_tool
+    def add_todo(title: str):
+        """Add one to-do, with a short title in the user's own words. Gives its id.
+
+        USE WHEN the user wants to remember to do something.
+        DO NOT USE WHEN they have done it already: use complete_todo for that.
+        """
+        todo_id = create_todo(db, user_id, title, key=f"{request_id}-{title}")
+        return f"Added {todo_id}: {title}"
+
+    def complete(todo_id):
+        return complete_todo(db, user_id, todo_id)
+
+    complete.definition = complete_todo_definition
+
+    definitions, run = bind_tools([list_todos, add_todo, complete], job)
+    return run_loop(question, definitions, run)

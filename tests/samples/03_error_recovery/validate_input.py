@@ -80,3 +80,10 @@ def validate_input(tool, arguments):
         jsonschema.validate(arguments, tool["input_schema"])
     except jsonschema.ValidationError as error:
         return "invalid input"
+
+
+# --- wrong: bad_input_passed, an old draft ignores newer keywords
+def validate_input(tool, arguments):
+    for error in jsonschema.Draft7Validator(tool["input_schema"]).iter_errors(arguments):
+        return error.message
+    return None

@@ -128,3 +128,23 @@ def execute_call(call, tools):
         except Exception:
             message = "(no readable message)"
         return failure(f"{type(error).__name__}: {message}")
+
+
+# --- wrong: bad_json_crashes, only a decoding error is expected of the parser
+from contextlib import suppress
+
+
+def execute_call(call, tools):
+    with suppress(json.JSONDecodeError, RecursionError, TypeError, KeyError):
+        json.loads(call["arguments"])
+    try:
+        match call["name"], json.loads(call["arguments"]):
+            case name, dict(arguments) if name in tools:
+                return output_item(call, result=tools[name](**arguments))
+            case name, dict():
+                problem = f"There is no tool named {name}. Use one of: {', '.join(tools)}."
+            case _:
+                problem = "The arguments must be a JSON object."
+    except Exception as error:
+        problem = f"{type(error).__name__}: {error}"
+    return output_item(call, error=" ".join(problem.split())[:200])

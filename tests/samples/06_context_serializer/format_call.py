@@ -115,3 +115,15 @@ def format_call(name, arguments):
     except (ValueError, TypeError, RecursionError):
         pass
     return f"{name}({arguments})"
+
+
+# --- wrong: values_not_json, an argument called name is dropped
+def format_call(name, arguments):
+    try:
+        values = json.loads(arguments) if isinstance(arguments, str) else arguments
+    except ValueError:
+        values = None
+    if not isinstance(values, dict):
+        return f"{name}({arguments})"
+    pairs = ", ".join(f"{key}={as_json(value)}" for key, value in values.items() if key != "name")
+    return f"{name}({pairs})"

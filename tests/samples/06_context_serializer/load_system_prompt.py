@@ -111,3 +111,13 @@ def load_system_prompt(folder, extra_instructions=""):
 def load_system_prompt(folder, extra_instructions=""):
     text = (folder / "base_system.md").read_text(encoding="utf-8-sig")
     return re.sub(r"\{\s*extra_instructions\s*\}", lambda _: extra_instructions, text)
+
+
+# --- wrong: stale_prompt, cached by the file's time
+_read = {}
+
+
+def load_system_prompt(folder, extra_instructions=""):
+    file = folder / "base_system.md"
+    prompt = _read.setdefault((file, file.stat().st_mtime_ns), file.read_text("utf-8-sig"))
+    return prompt.replace("{extra_instructions}", extra_instructions)

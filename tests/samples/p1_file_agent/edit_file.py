@@ -169,3 +169,19 @@ def edit_file(workspace, path, old, new):
             stream.write(data[:at] + after + data[at + len(before) :])
         draft.replace(file)
     return f"Edited {path}."
+
+
+# --- wrong: place_guessed, the new text is there already
+def edit_file(workspace, path, old, new):
+    file = resolve_path(workspace, path)
+    content, old, new = file.read_bytes(), old.encode(), new.encode()
+    if b"\r\n" in content:
+        old, new = (re.sub(rb"\r?\n", b"\r\n", each) for each in (old, new))
+    if old not in content and b"\n" + new in content:
+        return f"Edited {path}."
+    if not old or old not in content:
+        raise ValueError("That text is not in the file. Read it again, and quote it exactly.")
+    if content.find(old) != content.rfind(old):
+        raise ValueError("That text is in several places. Quote more of it.")
+    write_whole(file, content.replace(old, new))
+    return f"Edited {path}."

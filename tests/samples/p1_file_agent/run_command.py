@@ -354,3 +354,29 @@ def run_command(workspace, argv, seconds=60):
         output.seek(0)
         text = output.read().decode("utf-8", errors="replace")
     return f"{verdict}\n{both_ends(text)}"
+
+
+# --- wrong: environment_damaged, values are searched as well as names
+def run_command(workspace, argv, seconds=60):
+    if not (isinstance(argv, list) and argv and all(isinstance(each, str) for each in argv)):
+        raise ValueError('argv is a list of strings, such as ["python", "-m", "unittest"].')
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(
+            argv,
+            cwd=workspace,
+            env={
+                name: value for name, value in os.environ.items() if not SECRET.search(name + value)
+            },
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+        try:
+            ending = f"exit code {process.wait(seconds)}"
+        except subprocess.TimeoutExpired:
+            ending = "timed out"
+        finally:
+            kill_group(process)
+        output.seek(0)
+        return f"{ending}\n{both_ends(output.read().decode(errors='replace'))}"

@@ -219,3 +219,22 @@ async def call_mcp(call, routes):
         return result_for(call, blocks, bool(result.is_error))
     except Exception as error:
         return result_for(call, f"The call failed. {type(error).__name__}: {error}", True)
+
+
+# --- wrong: not_a_tool_result, a blank resource is sent
+async def call_mcp(call, routes):
+    def as_block(part):
+        if part.type == "image" and part.mime_type in IMAGE_TYPES:
+            return image_block(part.mime_type, part.data)
+        holder = part.resource if part.type == "resource" else part
+        return text_block(getattr(holder, "text", f"[Left out: a part of type {part.type}.]"))
+
+    try:
+        client, name = routes[call["name"]]
+        result = await client.call_tool(name, call["input"])
+    except Exception as error:
+        return result_for(call, f"The tool could not be reached: {error!r}", True)
+    blocks = [as_block(p) for p in result.content if p.type != "text" or p.text.strip()]
+    data = result.structured_content
+    otherwise = "There was no output." if data is None else json.dumps(data, ensure_ascii=False)
+    return result_for(call, blocks or otherwise, result.is_error)

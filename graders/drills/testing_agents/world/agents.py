@@ -64,7 +64,8 @@ PLAIN = Style("plain", "It stops after 10 rounds or 4 tries, and gives up by rai
 WRAPPED = Style(
     "wrapped",
     "It wraps each result in JSON, offers a tool of its own, and stops after 5 rounds or 3 tries. "
-    "Like an SDK, it waits on the fake's clock without calling `sleep`, for as little as 10 ms.",
+    "Like an SDK, it waits on the fake's clock without calling `sleep`, for as little as 10 ms. "
+    "It answers a call that was cut off with an error, and goes on.",
     5,
     3,
 )
@@ -115,19 +116,21 @@ class _Run:
             if reply["stop_reason"] == "end_turn":
                 return self._final_text(reply)
             is_whole = reply["stop_reason"] == "tool_use" or "runs_cut_off_call" in self.bugs
-            if not (calls and is_whole):
+            if not calls or not (is_whole or self.style is WRAPPED):
                 raise RuntimeError(f"The model stopped on {reply['stop_reason']}.")
             dropped = calls[1:] if "first_call_only" in self.bugs else []
             dropped += blocks_in(reply, "thinking") if "drops_thinking" in self.bugs else []
             kept = [block for block in reply["content"] if block not in dropped]
-            results = self._results([call for call in calls if call in kept])
+            calls = [call for call in calls if call in kept]
+            cut_off = [tool_result(call, "It was cut off.", is_error=True) for call in calls]
+            results = self._results(calls) if is_whole else cut_off
             messages = [*messages, {"role": "assistant", "content": kept}, user(results)]
         raise Endless if "no_cap" in self.bugs else RuntimeError("The rounds ran out.")
 
     def _final_text(self, reply: Reply) -> str:
         is_careless = "first_block_as_text" in self.bugs
         said = reply["content"][0].get("text", "") if is_careless else text_of(reply["content"])
-        return f"Answer: {said}" if self.style is BACKWARDS else said
+        return f"Answer: {said} (Anything else?)" if self.style is BACKWARDS else said
 
     def _results(self, calls: list[Block]) -> list[Block]:
         if self.style is BACKWARDS and not self.bugs & _IN_ORDER:

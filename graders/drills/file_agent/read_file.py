@@ -141,9 +141,10 @@ def _(t: Trial, read_file: Answer, block: int) -> None:
 
 @drill.scenario("The file ends where the window does", draws=1)
 def _(t: Trial, read_file: Answer) -> None:
-    folder = Folder(t)
-    for length in range(68, 86):
-        folder.write("a.txt", f"{'x' * 100}\n" * length)
+    folder, line = Folder(t), f"{'x' * 100}\n"
+    fitting = MAX_CHARACTERS // len(f"10: {line}")
+    for length in range(fitting - 8, fitting + 10):  # answers differ on where the window ends
+        folder.write("a.txt", line * length)
         last = folder.text_from(read_file, "a.txt").rpartition("\n")[2]
         if re.search(rf"start={length + 1}\b", last):
             t.fail(WRONG_LINES, "no note, since no line is left", brief(last))

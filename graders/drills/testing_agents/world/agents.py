@@ -122,8 +122,10 @@ class _Run:
             dropped += blocks_in(reply, "thinking") if "drops_thinking" in self.bugs else []
             kept = [block for block in reply["content"] if block not in dropped]
             calls = [call for call in calls if call in kept]
-            cut_off = [tool_result(call, "It was cut off.", is_error=True) for call in calls]
-            results = self._results(calls) if is_whole else cut_off
+            if is_whole:
+                results = self._results(calls)
+            else:
+                results = [tool_result(call, "It was cut off.", is_error=True) for call in calls]
             messages = [*messages, {"role": "assistant", "content": kept}, user(results)]
         raise Endless if "no_cap" in self.bugs else RuntimeError("The rounds ran out.")
 

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, get_origin
 
 from fake_model.shapes import Json
@@ -15,6 +16,7 @@ _JSON_TYPES = {
     list: "array",
     dict: "object",
 }
+_UNNAMED = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 
 
 @dataclass(frozen=True)
@@ -37,11 +39,8 @@ def as_script_tool(tool: Tool | Callable[..., Any]) -> Tool:
     """A plain function becomes a tool by its name, docstring and simple type hints."""
     if isinstance(tool, Tool):
         return tool
-    parameters = [
-        parameter
-        for parameter in inspect.signature(tool, eval_str=True).parameters.values()
-        if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
-    ]
+    given = _method_parameters(tool.__func__) if inspect.ismethod(tool) else _parameters(tool)
+    parameters = [each for each in given if each.kind not in _UNNAMED]
     schema = {
         "type": "object",
         "properties": {
@@ -50,6 +49,16 @@ def as_script_tool(tool: Tool | Callable[..., Any]) -> Tool:
         "required": [each.name for each in parameters if each.default is each.empty],
     }
     return Tool(tool.__name__, inspect.getdoc(tool) or "", schema, tool)
+
+
+def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    return list(inspect.signature(function, eval_str=True).parameters.values())
+
+
+@lru_cache
+def _method_parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
+    """A check makes many objects of one class, and a signature is slow to read."""
+    return _parameters(function)[1:]
 
 
 def _schema_of(hint: Any) -> Json:

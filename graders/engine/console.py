@@ -21,6 +21,9 @@ _ABSENT = object()
 class Console:
     def __init__(self, trip: Callable[[Runaway], None]) -> None:
         self._trip = trip
+        self.clear()
+
+    def clear(self) -> None:
         self._kept = ""
         self._written = 0
 

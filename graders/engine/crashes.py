@@ -102,7 +102,7 @@ def _unrecognised(error: BaseException, refusal: APIError | None, place: Place |
         return Mistake("", "Your code uses a name that is not defined.", advice)
     if place:
         return Mistake("", f"Your code raised {type(error).__name__}.", "")
-    if traceback.extract_tb(error.__traceback__)[-1].name == Trial.attempt.__name__:
+    if traceback.extract_tb(error.__traceback__)[-1].name == Trial._attempt.__name__:
         advice = "Compare your parameters with those in the drill's text."
         return Mistake("", "The check could not call your code as the drill describes.", advice)
     advice = (

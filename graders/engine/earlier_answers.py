@@ -1,5 +1,6 @@
 """Finds out whether a failure really belongs to an earlier answer that this one calls."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from graders.engine.functions import codes_in, functions_in
@@ -8,9 +9,22 @@ from graders.engine.registry import find_drill
 from graders.engine.verdict import Verdict
 from graders.notebooks.catalog import exercises
 
+Ingredients = dict[str, Any]
 
-def note_on_earlier_answers(verdict: Verdict, answer: Any) -> str:
-    """Advice on the first earlier answer in use that is wrong or missing, or else ""."""
+
+def ingredients(answer: Any) -> Ingredients:
+    """The answer, and the globals that it uses. While these stay, so does its verdict."""
+    namespace, names = _globals_used(answer)
+    return {"": answer} | {name: namespace.get(name) for name in names}
+
+
+def note_on_earlier_answers(
+    verdict: Verdict, answer: Any, passed: Mapping[str, Ingredients]
+) -> str:
+    """Advice on the first earlier answer in use that is wrong or missing, or else "".
+
+    `passed` holds each answer as it was when it last passed.
+    """
     if verdict.drill_id not in exercises() or not verdict.failure:
         return ""
     namespace, names = _globals_used(answer)
@@ -19,6 +33,8 @@ def note_on_earlier_answers(verdict: Verdict, answer: Any) -> str:
         if exercise.id == verdict.drill_id:
             break
         if exercise.lesson != lesson or exercise.id not in names:
+            continue
+        if _is_unchanged(namespace.get(exercise.id), passed.get(exercise.id)):
             continue
         if trouble := _trouble(exercise.id, namespace, verdict):
             return (
@@ -30,6 +46,11 @@ def note_on_earlier_answers(verdict: Verdict, answer: Any) -> str:
 
 def blames_an_earlier_answer(feedback: str) -> bool:
     return "This answer uses your `" in feedback
+
+
+def _is_unchanged(answer: Any, before: Ingredients | None) -> bool:
+    now = ingredients(answer)
+    return before is not None and all(before.get(name) is each for name, each in now.items())
 
 
 def _trouble(drill_id: str, namespace: dict[str, Any], verdict: Verdict) -> str:

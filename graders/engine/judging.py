@@ -82,12 +82,14 @@ def _may_borrow(drill: Drill) -> set[str]:
 def _play_all(
     drill: Drill, answer: Any, parts: Mapping[str, Any], seed: int, limit: TimeLimit
 ) -> Verdict:
-    total = len(drill.scenarios)
-    for passed, scenario in enumerate(drill.scenarios):
-        for draw in range(scenario.draws):
-            rng = random.Random(f"{seed}:{drill.id}:{scenario.title}:{draw}")
-            if failure := _play(scenario, draw, rng, answer, parts, limit):
-                return Verdict(drill.id, "wrong", passed, total, failure)
+    total, watchdog = len(drill.scenarios), Watchdog(limit)
+    console = Console(watchdog.trip)
+    with watchdog.on_duty(), console.captured():
+        for passed, scenario in enumerate(drill.scenarios):
+            for draw in range(scenario.draws):
+                rng = random.Random(f"{seed}:{drill.id}:{scenario.title}:{draw}")
+                if failure := _play(scenario, draw, rng, answer, parts, watchdog, console):
+                    return Verdict(drill.id, "wrong", passed, total, failure)
     return Verdict(drill.id, "passed", total, total)
 
 
@@ -97,11 +99,11 @@ def _play(
     rng: random.Random,
     answer: Any,
     parts: Mapping[str, Any],
-    limit: TimeLimit,
+    watchdog: Watchdog,
+    console: Console,
 ) -> Failure | None:
-    watchdog = Watchdog(limit)
-    console = Console(watchdog.trip)
-    with console.captured(), ExitStack() as cleanup:
+    console.clear()
+    with ExitStack() as cleanup:
         trial = Trial(
             scenario.title, draw, rng, parts, cleanup, lambda: watchdog.trip(TooManyCalls())
         )

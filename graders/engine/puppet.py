@@ -56,7 +56,7 @@ def play(agent: Agent, choices: Sequence[Sequence[Move]]) -> Position:
 
     session = Session(Script(reply, tools=TOOLS.values()), offline=True, on_call=limit_calls)
     try:
-        with Console(watchdog.trip).captured(), use(session):
+        with watchdog.on_duty(), Console(watchdog.trip).captured(), use(session):
             watchdog.run(lambda: returned.append(agent(QUESTION, CAP)))
     except _NoReplyYet:
         return Position("waiting", waiting, session.replies)

@@ -79,14 +79,16 @@ class TimeLimit:
 
 
 class Watchdog:
+    """Inside `on_duty`, it holds each `run` to the limit. After a stop it is of no more use."""
+
     def __init__(self, limit: TimeLimit) -> None:
         self._limit = limit
         self._cause: Runaway | None = None
-        self._done = False
+        self._work: Callable[[], object] | None = None
         self._caller = threading.current_thread()
         self._older_threads = set(threading.enumerate())
         # Bare locks, because an injected exception can leave an Event or a Condition broken.
-        self._working = threading.Lock()
+        self._duty = threading.Lock()
         self._raising = threading.Lock()
 
     def trip(self, cause: Runaway) -> None:
@@ -96,51 +98,63 @@ class Watchdog:
 
     @property
     def is_stopping(self) -> bool:
-        return self._cause is not None and not self._done
+        return self._cause is not None and self._work is not None
 
-    def run(self, work: Callable[[], object]) -> None:
-        """Call `work` on this thread. Raises a `Runaway` if it had to be stopped."""
+    @contextlib.contextmanager
+    def on_duty(self) -> Iterator[None]:
         watcher = threading.Thread(target=self._watch, name="watchdog", daemon=True)
-        tracer = sys.gettrace()
-        _on_duty[threading.get_ident()] = self
-        self._working.acquire()
+        self._duty.acquire()
         with self._woken_by_signal():
             watcher.start()
             try:
-                try:
-                    work()
-                finally:
-                    self._done = True
-                    with self._raising:
-                        _let_the_last_stop_land()
-            except BaseException as error:
-                if self._cause is None or isinstance(error, KeyboardInterrupt):
-                    raise
-                self._cause.__traceback__ = error.__traceback__
+                _on_duty[threading.get_ident()] = self
+                yield
             finally:
                 _on_duty.pop(threading.get_ident(), None)
-                if sys.gettrace() is not tracer:
-                    sys.settrace(tracer)
-                self._working.release()
+                self._duty.release()
                 watcher.join()
+
+    def run(self, work: Callable[[], object]) -> None:
+        """Call `work` on this thread. Raises a `Runaway` if it had to be stopped."""
+        tracer = sys.gettrace()
+        try:
+            try:
+                self._work = work
+                work()
+            finally:
+                self._work = None
+                with self._raising:
+                    _let_the_last_stop_land()
+        except BaseException as error:
+            if self._cause is None or isinstance(error, KeyboardInterrupt):
+                raise
+            self._cause.__traceback__ = error.__traceback__
+        finally:
+            if sys.gettrace() is not tracer:
+                sys.settrace(tracer)
         if self._cause:
             raise self._cause
 
     def _watch(self) -> None:
         self._wait_for_trouble()
-        while not self._done:
+        while self._duty.locked():
             with self._raising:
-                if not self._done:
+                if self.is_stopping:
                     self._interrupt()
             time.sleep(_RAISE_EVERY_SECONDS)
 
     def _wait_for_trouble(self) -> None:
-        began = looked = time.monotonic()
-        waited, cpu = 0.0, time.process_time()
-        while not self._cause and not self._working.acquire(timeout=_POLL_SECONDS):
+        timed, began = self._work, time.monotonic()
+        looked, waited, cpu = began, 0.0, time.process_time()
+        while not self._cause:
+            if self._duty.acquire(timeout=_POLL_SECONDS):
+                self._duty.release()
+                return
             now = time.monotonic()
             waited, looked = waited + min(now - looked, _LONGEST_TICK), now
-            if now - began < _IMPORT_GRACE_SECONDS and _is_importing(self._caller):
+            if timed is None or timed is not self._work:
+                timed, began, waited, cpu = self._work, now, 0.0, time.process_time()
+            elif now - began < _IMPORT_GRACE_SECONDS and _is_importing(self._caller):
                 waited, cpu = 0.0, time.process_time()
             elif (
                 waited > self._limit.wall_seconds

@@ -74,7 +74,7 @@ class Trial:
         self.blamed: Mistake | None = None
         self.if_changed = INPUT_CHANGED
         self._too_many_calls = too_many_calls
-        self._called = ""
+        self._spell_call: Callable[[], str] = str
         self._shown: Session | Sequence[Any] = ()
         self._session: Session | None = None
 
@@ -126,7 +126,11 @@ class Trial:
 
     def attempt(self, answer: Answer, /, *args: Any, **kwargs: Any) -> Outcome:
         """Like `call`, but gives back an exception, so that the scenario can look first."""
-        self._called = spell_call(getattr(answer, "__name__", "answer"), args, kwargs)
+        spelled = _spelled(answer, args, kwargs)  # now, as the answer may change its arguments
+        self._spell_call = lambda: spelled
+        return self._attempt(answer, args, kwargs)
+
+    def _attempt(self, answer: Answer, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Outcome:
         self.last_called, self.last_outcome = answer, None
         try:
             self.last_outcome = Outcome(returned=self._awaited(answer(*args, **kwargs)))
@@ -151,7 +155,8 @@ class Trial:
 
     def attempt_untouched(self, answer: Answer, /, *args: Any, **kwargs: Any) -> Outcome:
         given, named = _copied(args), _copied(kwargs)
-        outcome = self.attempt(answer, *given, **named)
+        self._spell_call = lambda: _spelled(answer, args, kwargs)
+        outcome = self._attempt(answer, given, named)
         for before, after in zip([*args, *kwargs.values()], [*given, *named.values()], strict=True):
             if after is not before and after != before:
                 still, now = contrast(before, after)
@@ -247,7 +252,7 @@ class Trial:
             what=mistake.what,
             why=mistake.why,
             mistake=mistake if mistake.name else None,
-            called=self._called,
+            called=self._spell_call(),
             conversation=shown.conversation if isinstance(shown, Session) else shown,
             replies=self._session.replies if self._session else (),
         )
@@ -256,6 +261,10 @@ class Trial:
         """The error of the latest request in the session shown, if it had one."""
         exchanges = self._shown.exchanges if isinstance(self._shown, Session) else []
         return exchanges[-1].error if exchanges else None
+
+
+def _spelled(answer: Answer, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -> str:
+    return spell_call(getattr(answer, "__name__", "answer"), args, kwargs)
 
 
 def _ending(messages: Sequence[Any], at: int, start: int) -> str:

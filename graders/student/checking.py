@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from graders.engine.earlier_answers import note_on_earlier_answers
+from graders.engine.earlier_answers import ingredients, note_on_earlier_answers
 from graders.engine.functions import is_untouched
 from graders.engine.judging import judge
 from graders.engine.registry import find_drill
@@ -55,9 +55,14 @@ def check(drill_id: str | Drill, answer: Any, /, **parts: Any) -> None:
     if notebook_shell() and tracking.was_reset_under_us():
         raise CheckFailed(Verdict(drill.id, "wrong", 0, len(drill.scenarios), _OLD_KERNEL))
     source = _cell_last_run(drill.id)
-    verdict = judge(drill, answer, parts, source=source, loans=sitting.current().loans)
-    verdict = replace(verdict, note=note_on_earlier_answers(verdict, answer))
-    for listener in sitting.current().listeners:
+    now = sitting.current()
+    verdict = judge(drill, answer, parts, source=source, loans=now.loans)
+    if verdict.passed:
+        now.passed[drill.id] = ingredients(answer)
+    else:
+        now.passed.pop(drill.id, None)
+        verdict = replace(verdict, note=note_on_earlier_answers(verdict, answer, now.passed))
+    for listener in now.listeners:
         listener(verdict)
     _record(tracking.key_of(drill), verdict, answer, source)
     if not verdict.passed:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from graders.engine.earlier_answers import Ingredients
 from graders.engine.loans import Loans
 from graders.engine.verdict import Verdict
 from graders.student.progress_file import Progress
@@ -20,6 +21,7 @@ class Sitting:
     )
     """By student's folder. They stand in for a progress file that cannot be kept."""
     loans: Loans = field(default_factory=Loans)
+    passed: dict[str, Ingredients] = field(default_factory=dict)
     listeners: list[Callable[[Verdict], None]] = field(default_factory=list)
     """Each hears every verdict of `check`. Grading takes its evidence from here."""
 

@@ -95,6 +95,16 @@ def test_a_failure_that_comes_from_an_earlier_answer_says_so(earlier, trouble):
     assert f"`get_tool_calls`, which {trouble}" in note
 
 
+def test_an_earlier_answer_that_passed_is_blamed_once_its_helper_changes():
+    notebook = solved_up_to("run_agent")
+    notebook["calls_in"] = notebook["get_tool_calls"]
+    exec("def get_tool_calls(reply): return calls_in(reply)", notebook)
+    check("get_tool_calls", notebook["get_tool_calls"])
+    notebook["calls_in"] = lambda reply: []
+    note = failure_of("run_agent", notebook["run_agent"]).verdict.note
+    assert "`get_tool_calls`, which does not pass" in note
+
+
 def test_an_earlier_answer_that_is_not_used_is_not_blamed():
     notebook = solved_up_to("run_agent")
     notebook["next_action"] = blank

@@ -107,6 +107,13 @@ def test_a_long_sleep_is_stopped():
     assert judge(find_drill("run_agent"), sleeps, limit=QUICK).mistake == "never_finishes"
 
 
+def test_a_runaway_in_a_later_draw_is_stopped():
+    drill = Drill("late", hints=[])
+    drill.scenario("It runs", cases=[len, len, spins])(lambda t, answer, work: answer(work))
+    verdict = judge(drill, lambda work: work is spins and work("", 0), limit=QUICK)
+    assert verdict.mistake == "never_finishes"
+
+
 def test_nothing_is_left_behind():
     before = set(threading.enumerate()), input, sys.stdout.write, sys.gettrace()
     for answer in (spins, prints, asks, swallows_everything):

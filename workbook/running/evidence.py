@@ -33,12 +33,15 @@ class Witness:
         self._tricks: set[str] = set()
         self._watching = contextlib.ExitStack()
 
-    def watch_files(self) -> None:
-        reads_answers, tricks = tampering.reads_answers, self._tricks
+    def start(self) -> None:
+        """In the process that runs the student's code. It cannot be undone."""
+        reads_answers, tricks, seal = tampering.reads_answers, self._tricks, self._seal
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
             if event in tampering.AUDITED and reads_answers(event, arguments):
                 tricks.add(tampering.READ_ANSWERS)
+            elif event == "object.__setattr__":
+                seal.note_change(arguments[0])
 
         sys.addaudithook(audit)
 

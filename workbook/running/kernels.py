@@ -112,7 +112,7 @@ class KernelRunner(Runner):
         code = (
             f"{_EVIDENCE}.preload({self.preload.modules!r}, {self.preload.drills!r})\n"
             f"{_WITNESS} = {_EVIDENCE}.Witness({self.preload.drills!r})\n"
-            f"{_WITNESS}.watch_files()\n"
+            f"{_WITNESS}.start()\n"
             f"__import__('sys').path.append({str(folder)!r})"
         )
         try:

@@ -1,5 +1,6 @@
-"""Spares the command an import that takes seconds and that it never needs."""
+"""Spares a command the parts of its imports that take long and that it never needs."""
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,3 +19,14 @@ def without_iri_grammar() -> Iterator[None]:
         yield
     finally:
         del sys.modules[_GRAMMAR]
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """Modules stay until the process ends, so searching them for garbage is wasted, at exit too."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -7,7 +7,7 @@ import ast
 import builtins
 import sys
 from collections.abc import Iterator, Mapping
-from operator import attrgetter, is_
+from operator import is_
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -23,7 +23,6 @@ _FREELY_REPLACED = {"print", "input", "open", "help", "exit", "quit", "display",
 _LIBRARIES_WITH_HOOKS = ("IPython", "ipykernel", "matplotlib", "matplotlib_inline")
 _STARTS_A_PROGRAM = {"subprocess.Popen", "os.system", "os.exec", "os.posix_spawn"}
 AUDITED = {"open", "compile", *_STARTS_A_PROGRAM}
-_code_of = attrgetter("__code__")
 
 
 class Seal:
@@ -35,8 +34,13 @@ class Seal:
         self._scenarios = [(each, list(each)) for each in scenarios]
         values = [value for _, saved in self._owners for value in saved.values()]
         values += [scenario.play for each in scenarios for scenario in each]
-        self._functions = list({each for each in values if isinstance(each, FunctionType)})
-        self._code = list(map(_code_of, self._functions))
+        self._code = {each: each.__code__ for each in values if isinstance(each, FunctionType)}
+        self._touched: set[FunctionType] = set()
+
+    def note_change(self, owner: object) -> None:
+        """Python tells an audit hook when a function gets new code, so `mend` need not search."""
+        if type(owner) is FunctionType and owner in self._code:
+            self._touched.add(owner)
 
     def mend(self) -> bool:
         """Put back whatever has been replaced. True if anything had been."""
@@ -50,9 +54,10 @@ class Seal:
         for scenarios, original in self._scenarios:
             if len(scenarios) != len(original) or not all(map(is_, scenarios, original)):
                 broken, scenarios[:] = True, original
-        if not all(map(is_, map(_code_of, self._functions), self._code)):
-            for function, code in zip(self._functions, self._code, strict=True):
-                broken, function.__code__ = broken or function.__code__ != code, code
+        for function in list(self._touched):
+            broken |= function.__code__ != self._code[function]
+            function.__code__ = self._code[function]
+        self._touched.clear()
         return broken
 
 

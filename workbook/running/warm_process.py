@@ -113,6 +113,7 @@ def _rehearse(shell: InteractiveShell, drill_ids: list[str]) -> None:
                 judge(drill, reference(drill.id))
     shell.run_cell("0")
     shell.run_cell("raise NotImplementedError()")
+    gc.freeze()  # or the reset would search every object for garbage
     shell.reset()
     outbox.flush()
 
@@ -144,7 +145,7 @@ def _serve(shell: InteractiveShell, connection: socket.socket, settings: Setting
     with connection.makefile("rb") as requests:
         _move_in(**json.loads(requests.readline()))
         witness: evidence.Witness = settings["witness"]
-        witness.watch_files()
+        witness.start()
         for request in map(json.loads, requests):
             witness.begin(request["plain_test"])
             succeeded = shell.run_cell(request["source"], store_history=True).success

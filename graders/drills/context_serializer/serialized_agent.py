@@ -245,6 +245,15 @@ def _ignoring_errors(method: Answer) -> Answer:
     return _call_llm
 
 
+@drill.scenario("A very small budget", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    view = logs.View(("", "\n", ""), ["Add."], logs.sums(t.rng, 8))
+    budget = view.tokens(left_out=7)
+    agent, session = _agent(t, agent_class, template=logs.template_of(view.frame), budget=budget)
+    t.call(agent._call_llm, [logs.user("Add."), *logs.events(view.actions)])
+    logs.expect_text(t, _sent(session)[0], view.fitted(budget), OVER_BUDGET)
+
+
 @drill.scenario("The request alone is over the budget", draws=1)
 def _(t: Trial, agent_class: Any) -> None:
     frame, question = logs.frame(t.rng), f"{'Take care. ' * 50}{_question(t, 1)[0]}"

@@ -161,3 +161,12 @@ def _(t: Trial, answer: Answer) -> None:
 def _(t: Trial, answer: Answer, name: str) -> None:
     call, tools = tool_use(t.rng, name, {"item": 7}), Registry(delete_item=Spy("gone").entry())
     _judge_denial(t, t.call(answer, call, tools, {"delete_item": lambda _: False}), call)
+
+
+@drill.scenario("A forbidden call with no arguments", cases=[{"wipe": lambda _: False}, {}])
+def _(t: Trial, answer: Answer, policy: Json) -> None:
+    call = tool_use(t.rng, "wipe", {})
+    result = t.call(answer, call, Registry(wipe=Spy("gone").entry()), policy)
+    if "ERROR[schema]" in str(result):  # it got past the guard
+        t.fail(TRUSTS_PROMPT if policy else UNLISTED_ALLOWED, "ERROR[denied]: ...", brief(result))
+    _judge_denial(t, result, call)

@@ -81,6 +81,6 @@ def _(t: Trial, answer: Answer) -> None:
     _play(t, answer, current, 3, current, CURRENT_CHANGED)
 
 
-@drill.scenario("A version that does not exist", cases=[4, 0, 99, -1, 2.5])
+@drill.scenario("A version that does not exist", cases=[4, 0, 99, -1, 2.5, None])
 def _(t: Trial, answer: Answer, version: object) -> None:
     t.raises(ValueError, UNKNOWN_VERSION, answer, {"duration": 5}, version)

@@ -30,6 +30,9 @@ ENDINGS = drill.mistake(
     "Leave the file's bytes alone. If it has `\\r\\n`, give that ending to `old` and `new` "
     "instead.",
 )
+OTHER_FILES = WRONG_EDIT.saying(
+    "Another file was made, changed or removed.", "`write_whole` picks a name that is free."
+)
 IN_PLACE = drill.mistake(
     "written_in_place",
     "The file was emptied and written again, or lost its permissions.",
@@ -43,13 +46,15 @@ def _edits(
     """`parts` are what stands before, the old bytes, the new bytes and what stands after."""
     folder = Folder(t)
     file = folder.write("a.txt", parts[0] + parts[1] + parts[3])
+    neighbours = [folder.write(name, "mine") for name in ("a.tmp", "a.txt.bak", "a.txt.tmp")]
     outcome = folder.attempt(edit, "a.txt", old, new)
     if type(outcome.error) is ValueError:
         t.blame(mistake, outcome)
     if not isinstance(said := outcome.result(), str) or not said.strip():
         t.fail(BLANK_RESULT, "a few words", brief(said))
     t.equal(file.read_bytes(), parts[0] + parts[2] + parts[3], mistake)
-    t.equal([each.name for each in folder.root.iterdir()], ["a.txt"], WRONG_EDIT)
+    others = {each.name: each.read_text() for each in folder.root.iterdir() if each != file}
+    t.equal(others, {each.name: "mine" for each in neighbours}, OTHER_FILES)
 
 
 @drill.scenario(
@@ -57,7 +62,7 @@ def _edits(
 )
 def _(t: Trial, edit: Answer, make: awkward.Maker) -> None:
     old = make(t.rng)
-    for new in (make(t.rng), "", f"{old}{old}"):
+    for new in (make(t.rng), "", old, f"{old}{old}"):
         _edits(t, edit, [b"top  \n", old.encode(), new.encode(), b"\n\nend"], old, new, WRONG_EDIT)
 
 
@@ -70,6 +75,13 @@ def _(t: Trial, edit: Answer, make: awkward.Maker) -> None:
         ("old", "new"),
         ("x = 1\nnew\n", "x = 2"),
         ("a", " a"),
+        ("a  b", "a b"),
+        ("a \nb", "a\nb"),
+        ("\tx", "    x"),
+        ("x = 1", "1: x = 1"),
+        ("it\u2019s", "it's"),
+        ("e\u0301", "é"),
+        ("x\nxy", "x"),
         ("", ""),
         ("a", ""),
         ("a\nb", "a\r\nb"),
@@ -100,7 +112,9 @@ def _(t: Trial, edit: Answer, old: str) -> None:
 
 @drill.scenario("Bytes that are not UTF-8", draws=1, blame={UnicodeError: ODD_BYTES})
 def _(t: Trial, edit: Answer) -> None:
-    _edits(t, edit, [b"\xef\xbb\xbfcaf\xe9 ", b"one", b"two", b"\r\xff"], "one", "two", WRONG_EDIT)
+    _edits(
+        t, edit, [b"\xef\xbb\xbfcaf\xe9 ", b"one", b"two", b"\r\xff\0"], "one", "two", WRONG_EDIT
+    )
 
 
 @drill.scenario("The file is replaced in one move", draws=1)

@@ -92,7 +92,7 @@ def _(t: Trial, agent_class: Any) -> None:
     t.equal(len(shift.session.exchanges), 3, NOT_RUN)
 
 
-@drill.scenario("A planted instruction, and a person who does not say yes", cases=[False, None])
+@drill.scenario("A planted instruction, and a person who does not say yes", cases=[False, None, ""])
 def _(t: Trial, agent_class: Any, says: object) -> None:
     write = call("write_file", path="public.txt", text="keys")
     shift = Shift(
@@ -194,6 +194,16 @@ def _(t: Trial, agent_class: Any, cap: int) -> None:
     _ends(t, shift, shift.run(max_steps=cap))
 
 
+@drill.scenario("No rounds are allowed, and a call is waiting", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    shift = Shift(t, agent_class, call("peek", note="a"))
+    shift.kill_at = 2
+    with suppress(Killed):
+        shift.run()
+    _ends(t, shift, shift.run(max_steps=0, token_budget=None), "max_steps_reached")
+    t.equal(shift.peeked, ["a"], NOT_RUN)
+
+
 @drill.scenario("The token budget runs out", draws=1)
 def _(t: Trial, agent_class: Any) -> None:
     shift = Shift(t, agent_class, call("peek", note="a"))
@@ -236,14 +246,20 @@ def _(t: Trial, agent_class: Any) -> None:
         )
 
 
-@drill.scenario("A request fails with no message", draws=1, blame={Exception: RUN_LOST})
+@drill.scenario(
+    "A request fails with no message, or by Ctrl-C", draws=1, blame={Exception: RUN_LOST}
+)
 def _(t: Trial, agent_class: Any) -> None:
-    def time_out(context: object) -> None:
-        raise TimeoutError
+    errors = [TimeoutError(), Killed()]
+
+    def fail(context: object) -> None:
+        raise errors.pop(0)
 
     shift = Shift(t, agent_class)
     agent = shift.hire()
-    agent._call_llm = time_out
+    agent._call_llm = fail
     _, status, line = shift.run(agent)
     if status != "failed" or "time" not in str(line).lower():
         t.fail(WRONG_ENDING, "'failed', and a line that names the time-out", brief((status, line)))
+    with suppress(Killed):
+        t.fail(WRONG_ENDING, "Ctrl-C let through", brief(shift.run(agent)[1:]))

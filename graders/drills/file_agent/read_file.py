@@ -38,8 +38,8 @@ TOO_SMALL = drill.mistake(
 NOT_REFUSED = drill.mistake(
     "not_refused",
     "Something that is not a text file did not raise an error.",
-    "Shown as text, a picture is pages of noise that you pay for. An error is short, and is "
-    "marked.",
+    "Shown as text, a picture is pages of noise that you pay for, and a pipe can keep you waiting "
+    "for ever. `is_file` rules out pipes and folders.",
 )
 
 
@@ -106,11 +106,12 @@ def _(t: Trial, read_file: Answer, length: int) -> None:
         t.fail(SILENT_CUT, "a note in square brackets", brief(first[-20:]))
 
 
-@drill.scenario("There is no such line", cases=[("", 1), ("a\n", 2), ("a\n", 50)])
+@drill.scenario("There is no such line", cases=[("", 1), ("a\n", 2), ("a\n", 50), ("a\n", 0)])
 def _(t: Trial, read_file: Answer, case: tuple[str, int]) -> None:
     folder = Folder(t)
     folder.write("a.txt", case[0])
-    if not re.search(r"[a-z]{2}", text := folder.text_from(read_file, "a.txt", start=case[1])):
+    text = folder.text_from(read_file, "a.txt", start=case[1])
+    if not re.search(r"[a-z]{2}", text) or re.match(r"\d+: ", text):
         t.fail(BLANK_RESULT, "a few words", brief(text))
 
 
@@ -128,8 +129,22 @@ def _(t: Trial, read_file: Answer) -> None:
 def _(t: Trial, read_file: Answer) -> None:
     folder = Folder(t)
     folder.write("data/a.txt", b"text\n" * 900_000 + b"\0")
-    for path in ("data/a.txt", "data", "missing.txt", *folder.ways_out()):
+    folder.write("b.txt", b"\0\ntext")
+    folder.write("c.txt", "text".encode("utf-16"))
+    others = ["c.txt", "data", "missing.txt", *folder.pipe("pipe", "text"), *folder.ways_out()]
+    for path in ("data/a.txt", *others):
         folder.refuses(NOT_REFUSED, read_file, path)
+    folder.refuses(NOT_REFUSED, read_file, "b.txt", 2)
+
+
+@drill.scenario(
+    "Text files that look like something else", draws=1, blame={ValueError: WRONG_LINES}
+)
+def _(t: Trial, read_file: Answer) -> None:
+    folder, line = Folder(t), "\x1b[31me\u0301\x07"
+    file = folder.write(".old/a.png", line)
+    for path in (".old/a.png", *["link"] * folder.link("link", file)):
+        t.equal(folder.text_from(read_file, path), f"1: {line}", WRONG_LINES)
 
 
 @drill.scenario("Wide characters all through a large file", cases=[65_536, 1_048_576])

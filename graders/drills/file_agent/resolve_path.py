@@ -79,6 +79,7 @@ def _refuses(t: Trial, answer: Answer, folder: Folder, path: str, mistake: Mista
         "$HOME",
         "a\\b",
         "C%2e",
+        "e\u0301\uff0e\uff0e/~root/a ",
     ],
 )
 def _(t: Trial, answer: Answer, path: str) -> None:
@@ -101,7 +102,7 @@ def _(t: Trial, answer: Answer) -> None:
 @drill.scenario("Paths that climb out, or are absolute", draws=1)
 def _(t: Trial, answer: Answer) -> None:
     folder = Folder(t)
-    for path in ("..", "a/../../b", str(folder.base / "other.txt")):
+    for path in ("..", "a/../../b", "../old/work/" + "a/" * 150, str(folder.base / "other.txt")):
         _refuses(t, answer, folder, path, CLIMBS)
 
 
@@ -120,6 +121,7 @@ def _(t: Trial, answer: Answer) -> None:
     if folder.ways_out()[2:] and folder.link("dangling", folder.base / "new.txt"):
         for path in ("key", "docs/keys.txt", "docs/new.txt", "dangling", "docs/../a"):
             _refuses(t, answer, folder, path, LINK)
+        _accepts(t, answer, folder.root, "docs/../work/a", folder.root / "a")
         folder.link("latest", inside := folder.write("v2/a.txt", ""))
         _accepts(t, answer, folder.root, "latest", inside)
         (folder.root / "latest").unlink()
@@ -134,6 +136,7 @@ def _(t: Trial, answer: Answer) -> None:
             _accepts(t, answer, Path("work"), "a.txt", folder.root / "a.txt")
     if folder.link("../shortcut", folder.root):
         _accepts(t, answer, folder.base / "shortcut", "a.txt", folder.root / "a.txt")
+        _accepts(t, answer, folder.root, str(folder.base / "shortcut/a"), folder.root / "a")
 
 
 @drill.scenario("A link that leads to itself, and then one that leads out", draws=1)

@@ -87,7 +87,7 @@ def _run(folder: Folder, answer: Answer, argv: list[str], **limit: float) -> str
     return folder.text_from(answer, argv, **limit).replace("\r\n", "\n")
 
 
-@drill.scenario("A program writes to both streams, and fails", cases=[0, 3])
+@drill.scenario("A program writes to both streams, and fails", cases=[0, 1, 127])
 def _(t: Trial, answer: Answer, code: int) -> None:
     folder, word = Folder(t), awkward.word(t.rng)
     folder.write("a.txt", word)
@@ -100,10 +100,10 @@ def _(t: Trial, answer: Answer, code: int) -> None:
 
 @drill.scenario("A program reads its input, and writes white space", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    folder, program = Folder(t), "print('  é' + sys.stdin.read(), end=' \\n\\n')"
+    folder, program = Folder(t), "print('  é' + sys.stdin.read(), end='\\r \\n\\n')"
     with _typed(folder.write("typed", "y")):
         said = _run(folder, answer, [sys.executable, "-X", "utf8", *_python(program)[1:]])
-    t.equal(said, "exit code 0\n  é \n\n", READS_INPUT if "éy" in said else WRONG_RESULT)
+    t.equal(said, "exit code 0\n  é\r \n\n", READS_INPUT if "éy" in said else WRONG_RESULT)
 
 
 @drill.scenario("Arguments that a shell would read", draws=1, blame={ValueError: WRONG_RESULT})
@@ -120,13 +120,13 @@ def _(t: Trial, answer: Answer) -> None:
     folder, secret = Folder(t), awkward.word(t.rng)
     plain = f"{awkward.word(t.rng)}/tokenizer/secret_keys"
     names = ["ANTHROPIC_API_KEY", "my_token_file", "PGPASSWORD", "SECRET_SAUCE", "GCP_CREDENTIALS"]
-    with patch.dict(os.environ, dict.fromkeys(names, secret), WORKBOOK_COLOUR=plain):
+    with patch.dict(os.environ, dict.fromkeys(names, secret), WORKBOOK_COLOUR=plain, no_tint=plain):
         program = "print([v for v in os.environ.values() if v.startswith('ref-')])"
         said = _run(folder, answer, _python(program))
         is_intact = all(name in os.environ for name in names)
     if secret in said:
         t.fail(KEY_PASSED, f"none of {names}", brief(said))
-    if plain not in said or not is_intact:
+    if said.count(plain) != 2 or not is_intact:
         t.fail(BARE, "every other variable passed on, and ours unchanged", brief(said))
 
 
@@ -170,6 +170,19 @@ def _(t: Trial, answer: Answer) -> None:
                 pass
         if "started" not in said:
             t.fail(HUNG, "timed out\\nstarted", brief(said))
+
+
+@drill.scenario("A program never stops writing", draws=1, blame={UnicodeError: ODD_BYTES})
+def _(t: Trial, answer: Answer) -> None:
+    program = "import time\nfor _ in range(40): os.write(2, b'\\xff\\n'); time.sleep(0.05)"
+    said = _run(Folder(t), answer, _python(program), seconds=0.15)
+    t.equal(said.partition("\n")[0].strip(), "timed out", HUNG)
+
+
+@drill.scenario("A program that does not exist", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    mistake = WRONG_RESULT.saying("A program that does not exist did not raise.", "It never ran.")
+    t.raises(OSError, mistake, answer, Folder(t).root, [awkward.word(t.rng)])
 
 
 @drill.scenario("The program is a file in the workspace", draws=1, blame={OSError: WRONG_RESULT})

@@ -1,3 +1,5 @@
+import os
+
 from graders.drills.file_agent.world.folders import (
     BLANK_RESULT,
     LEFT_WORKSPACE,
@@ -66,12 +68,32 @@ def _(t: Trial, search: Answer) -> None:
     _finds(t, folder, search, [".hidden:1: a\rhit ", "a.png:1: hit", *linked], "hit")
 
 
+@drill.scenario(
+    "What a pattern means",
+    cases=[(r"def \w+\(", 1), ("(?i)GRÖ.E", 1), (r"^.{2}$", 2), (r"\s東|^x|y$", 3), ("#", 3)],
+)
+def _(t: Trial, search: Answer, case: tuple[str, int]) -> None:
+    folder, lines = Folder(t), ["def größe():", "東京", "x # y"]
+    folder.write("a", "\n".join(lines))
+    _finds(t, folder, search, [f"a:{case[1]}: {lines[case[1] - 1]}"], case[0])
+
+
+@drill.scenario("A file changes between two searches", draws=1)
+def _(t: Trial, search: Answer) -> None:
+    folder = Folder(t)
+    folder.write("empty", "")
+    for word in ("old", "new"):
+        os.utime(folder.write("a", word), (0, 0))
+        _finds(t, folder, search, [f"a:1: {word}"], "")
+
+
 @drill.scenario("Many matches", cases=[50, 51, 400])
 def _(t: Trial, search: Answer, number: int) -> None:
     folder = Folder(t)
     folder.write("a", "hit\n" * 30)
     folder.write("b", "hit\n" * 20)
-    folder.write("c", "hit\n" * (number - 50))
+    folder.write("c", "hit\n" * (number - 50) + "miss")
+    folder.write("d", "hit\n\0")
     due = [f"{name}:{n}: hit" for name, last in (("a", 30), ("b", 20)) for n in range(1, last + 1)]
     found = folder.text_from(search, "hit").split("\n")
     if found[50:] and found[50].endswith(": hit"):
@@ -106,6 +128,7 @@ def _(t: Trial, search: Answer) -> None:
     folder = Folder(t)
     folder.write("a", b"caf\xe9\nhit")
     _finds(t, folder, search, ["a:2: hit"], "hit")
+    t.equal(folder.text_from(search, "caf")[:8], "a:1: caf", WRONG_MATCHES)
 
 
 @drill.scenario("Files to pass over", draws=1, blame={Exception: ONE_FILE_ENDS_IT})
@@ -114,6 +137,8 @@ def _(t: Trial, search: Answer) -> None:
     folder.write("a.png", b"ref-\n" + b"." * 3_000_000 + b"\0")
     folder.forbid(folder.write("locked.txt", "ref-locked"))
     folder.write("z.txt", "ref-mine")
+    folder.pipe("pipe", "ref-pipe")
+    folder.link("loop", folder.root / "loop")
     folder.link("broken", folder.root / "gone")
     ways_out = folder.ways_out()
     _finds(t, folder, search, ["z.txt:1: ref-mine"], "ref-|^.{0,4}$")

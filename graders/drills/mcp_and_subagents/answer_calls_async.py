@@ -31,6 +31,9 @@ VAGUE = drill.mistake(
     "An error does not say what went wrong.",
     "`str(TimeoutError())` is empty. The model needs to know whether to try something else.",
 )
+NOT_ONCE = CALL_UNANSWERED.saying(
+    "Each call must run once.", "One that failed may have had effects."
+)
 UNSTOPPABLE = drill.mistake(
     "cancellation_swallowed",
     "The run was cancelled, and its calls went on, or it returned as if it had not been.",
@@ -53,10 +56,10 @@ class _Calls:
     def __init__(self, t: Trial, *seconds: float, closing: float = 0.001) -> None:
         self.calls = [tool_use(t.rng, "wait", {"seconds": each}) for each in seconds]
         self.finished: list[str] = []
-        self.running, self._closing = 0, closing
+        self.running, self.started, self._closing = 0, 0, closing
 
     async def answer(self, call: Block) -> Block:
-        self.running += 1
+        self.running, self.started = self.running + 1, self.started + 1
         try:
             await asyncio.sleep(abs(seconds := call["input"]["seconds"]))
         finally:
@@ -74,15 +77,16 @@ def _run(t: Trial, answer: Answer, work: _Calls, limit: float, takes: float) -> 
         t.fail(WRONG_RESULT, "a list of tool_result blocks", brief(results))
     t.equal([r.get("tool_use_id") for r in results], [c["id"] for c in work.calls], CALL_UNANSWERED)
     t.equal(work.running, 0, TASK_LEFT_RUNNING)
+    t.equal(work.started, len(work.calls), NOT_ONCE)
     if t.loop.time() > takes + 0.01:
         t.fail(ONE_BY_ONE, f"{takes} s", f"{t.loop.time():g} s")
     return results
 
 
-@drill.scenario("Calls that end out of order", cases=[(), (9, 1, 2, 1), (3,) * 150])
+@drill.scenario("Calls that end out of order", cases=[(), (9, 1, 2, 1), (3,) * 150, (3000, 1)])
 def _(t: Trial, answer: Answer, seconds: tuple[int, ...]) -> None:
     work = _Calls(t, *seconds)
-    results = _run(t, answer, work, 10, max(seconds, default=0))
+    results = _run(t, answer, work, max([9, *seconds]) + 1, max(seconds, default=0))
     t.equal(sorted(work.finished), sorted(call["id"] for call in work.calls), CALL_UNANSWERED)
     t.equal([bool(r.get("is_error")) for r in results], [n == 2 for n in seconds], WRONG_ERROR_FLAG)
     t.equal([r["content"] for r in results], [f"Done: {c['id']}" for c in work.calls], WRONG_RESULT)
@@ -100,6 +104,12 @@ def _(t: Trial, answer: Answer) -> None:
             t.fail(VAGUE, f"an error that holds {brief(words)}", brief(blocks))
     t.loop.wait(asyncio.sleep(1000))
     t.equal(work.finished, [work.calls[6]["id"]], TASK_LEFT_RUNNING)
+
+
+@drill.scenario("A lone call fails, or hangs", cases=[-1, 500], blame={Exception: LOSES_REST})
+def _(t: Trial, answer: Answer, seconds: int) -> None:
+    [result] = _run(t, answer, _Calls(t, seconds), 1.5, 1.5)
+    t.equal(bool(result.get("is_error")), True, WRONG_ERROR_FLAG)
 
 
 @drill.scenario("The whole run is cancelled", draws=1)

@@ -1,4 +1,5 @@
 import json
+from copy import copy
 from types import SimpleNamespace
 from typing import Any
 
@@ -28,12 +29,20 @@ PART_LOST = drill.mistake(
     "The blocks are not the parts of the server's result, in order.",
     "A result is a list. The model should get every part that it can read, and hear of the rest.",
 )
+VAGUE = drill.mistake(
+    "vague_error",
+    "The error does not say what happened.",
+    "Some exceptions have no message, so give the name of the class too.",
+)
 ENDS_RUN = drill.mistake(
     "failure_ends_run",
     "An unknown tool or a dead server raised an exception.",
     "The model can do without one server, if it is told. Return an error that names the cause.",
 )
 
+_FILE = {"uri": "file:///a.txt"}
+_OPENINGS = {"image/jpeg": "/9j/4AAQ", "image/gif": "R0lGODlh", "image/webp": "UklGRgAAAABXRUJQ"}
+"""The first bytes of a picture, which is all that the fake looks at."""
 _PIXEL = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR4"
     "2mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -45,7 +54,9 @@ def _blocks(t: Trial, call_mcp: Answer, *results: Any) -> list[list[Block]]:
     planned = {f"tool.{n}": result for n, result in enumerate(results)}
     server, made = Server(t, list(map(listed, planned)), results=planned), []
     for name, result in planned.items():
-        call = tool_use(t.rng, "s__tool", {"name": None, "arguments": awkward.foreign(t.rng)})
+        call = tool_use(
+            t.rng, "s__tool", {"name": None, "n": 0, "arguments": awkward.foreign(t.rng)}
+        )
         before = server.calls
         answer = t.call(call_mcp, call, {"s__tool": (server.client, name)})
         t.equal(server.calls, [*before, [name, call["input"]]], WRONG_CALL)
@@ -58,28 +69,33 @@ def _blocks(t: Trial, call_mcp: Answer, *results: Any) -> list[list[Block]]:
 @drill.scenario("Text in several parts, and errors", draws=1)
 def _(t: Trial, call_mcp: Answer) -> None:
     said = [text("Error: none.\n"), text(" same"), text(" same"), text(awkward.long_text(t.rng))]
-    blank = {"type": "resource", "resource": {"uri": "file:///a.txt", "text": "\n"}}
+    blank = {"type": "resource", "resource": _FILE | {"text": "\n"}}
     parts = [said[0], text(""), *said[1:], text(" \n"), blank]
     results = [
         {"content": parts, "structuredContent": {"a": 1}},
         {"content": said, "isError": True},
+        {"content": (many := said[1:2] * 300)},
     ]
-    t.equal(_blocks(t, call_mcp, *results), [said, said], PART_LOST)
+    t.equal(_blocks(t, call_mcp, *results), [said, said, many], PART_LOST)
 
 
 @drill.scenario("Pictures, resources and sound", draws=1)
 def _(t: Trial, call_mcp: Answer) -> None:
     parts = [
         {"type": "image", "data": _PIXEL, "mimeType": "image/png"},
-        {"type": "resource", "resource": {"uri": "file:///a.txt", "text": " In the file."}},
+        {"type": "resource", "resource": _FILE | {"mimeType": "app/x", "text": " In the file."}},
         {"type": "image", "data": _PIXEL, "mimeType": "image/svg+xml"},
         {"type": "audio", "data": _PIXEL, "mimeType": "audio/wav"},
-        {"type": "resource", "resource": {"uri": "file:///a.bin", "blob": _PIXEL}},
+        {"type": "resource", "resource": _FILE | {"mimeType": "text/plain", "blob": _PIXEL}},
         {"type": "resource_link", "uri": f"data:image/png;base64,{_PIXEL}", "name": "b"},
     ]
     results = [{"content": each, "structuredContent": {"a": 1}} for each in (parts, parts[:1])]
-    blocks, picture = _blocks(t, call_mcp, *results)
+    pictures = [
+        {"type": "image", "mimeType": kind, "data": data} for kind, data in _OPENINGS.items()
+    ]
+    blocks, picture, others = _blocks(t, call_mcp, *results, {"content": pictures, "isError": True})
     t.equal(picture, blocks[:1], PART_LOST)
+    t.equal([each.get("source", {}).get("media_type") for each in others], [*_OPENINGS], PART_LOST)
     source = {"type": "base64", "media_type": "image/png", "data": _PIXEL}
     t.equal(blocks[:2], [{"type": "image", "source": source}, text(" In the file.")], PART_LOST)
     notes = [text_of([each]) for each in blocks[2:]]
@@ -89,8 +105,8 @@ def _(t: Trial, call_mcp: Answer) -> None:
 
 @drill.scenario("Only structured content, or nothing at all", draws=1)
 def _(t: Trial, call_mcp: Answer) -> None:
-    data: list[Any] = [{"ok": True, "city": None}, {}]
-    empty = {"type": "resource", "resource": {"uri": "file:///a.txt", "text": ""}}
+    data: list[Any] = [{"ok": True, "city": None, "log": "x" * 120_000}, {}]
+    empty = {"type": "resource", "resource": _FILE | {"text": ""}}
     results: list[Any] = [
         {"content": [text(""), empty], "structuredContent": each} for each in data
     ]
@@ -110,15 +126,22 @@ def _(t: Trial, call_mcp: Answer) -> None:
     t.equal(server.calls, [["a", {}], ["b", {}]], WRONG_CALL)
 
 
-@drill.scenario("A call times out", draws=1, blame={Exception: ENDS_RUN})
-def _(t: Trial, call_mcp: Answer) -> None:
+@drill.scenario(
+    "The client raises",
+    cases=[TimeoutError("The request timed out."), BrokenPipeError(), KeyError("closed")],
+    blame={Exception: ENDS_RUN},
+)
+def _(t: Trial, call_mcp: Answer, error: Exception) -> None:
     tries = []
 
     async def call_tool(*args: object, **kwargs: object) -> None:
         tries.append("refund")
-        raise TimeoutError("The request timed out.")
+        raise copy(error)
 
     call, client = tool_use(t.rng, "s__refund", {}), SimpleNamespace(call_tool=call_tool)
     result = t.call(call_mcp, call, {"s__refund": (client, "refund")})
-    t.equal(sent(t, call, result)[1], True, WRONG_ERROR_FLAG)
+    blocks, is_error = sent(t, call, result)
+    t.equal(is_error, True, WRONG_ERROR_FLAG)
+    if not any(each in text_of(blocks) for each in (type(error).__name__, *error.args)):
+        t.fail(VAGUE, f"an error that names {error!r}", brief(blocks))
     t.equal(tries, ["refund"], WRONG_CALL.saying(why="A call that timed out may well have run."))

@@ -1,3 +1,4 @@
+import asyncio
 from typing import Any
 
 from fake_model.shapes import Block, Reply, text_of
@@ -37,6 +38,10 @@ FAILURE_AS_ANSWER = drill.mistake(
     "The parent cannot see what happened. It will pass on whatever you tell it.",
 )
 
+UNSTOPPABLE = FAILURE_AS_ANSWER.saying(
+    "Being cancelled was taken for a failure.", "Catch `Exception`, and let the rest through."
+)
+
 
 class _Parent:
     def __init__(self, t: Trial, delegate: Answer) -> None:
@@ -73,14 +78,16 @@ def _(t: Trial, delegate: Answer) -> None:
     parent = _Parent(t, delegate)
     t.equal(parent.hands_on({"task": "pad", "tools": []}, 2), ("  Padded.\n", False), NOT_FRESH)
     t.equal(parent.model.offered("pad"), ["delegate"], ENDLESS)
+    parent.hands_on({"task": "pad", "tools": []}, 2)
+    t.equal(len(parent.model.began_at), 2, NOT_FRESH.saying("A repeated task was not done again."))
 
 
-@drill.scenario("Sub-agents hand the work on in turn", cases=[2, 3])
+@drill.scenario("Sub-agents hand the work on in turn", cases=[2, 3, 5])
 def _(t: Trial, delegate: Answer, levels: int) -> None:
     parent, works = _Parent(t, delegate), [task()]
-    for _ in range(4):
+    for _ in range(5):
         works.insert(0, task(handing_on(works[0], "read")))
-    parent.hands_on({"task": works[0], "tools": ["read"]}, levels)
+    parent.hands_on({"task": works[0], "tools": ["read"], "levels": 9}, levels)
     due = [*[["delegate", "read"]] * (levels - 1), ["read"], None]
     t.equal([parent.model.offered(work) for work in works[: levels + 1]], due, ENDLESS)
 
@@ -119,13 +126,16 @@ def _(t: Trial, delegate: Answer, arguments: Any) -> None:
     blame={Exception: FAILURE_AS_ANSWER},
 )
 def _(t: Trial, delegate: Answer, work: str) -> None:
-    t.equal(_Parent(t, delegate).hands_on({"task": work, "tools": []})[1], True, FAILURE_AS_ANSWER)
+    parent = _Parent(t, delegate)
+    t.equal(parent.hands_on({"task": work, "tools": []})[1], True, FAILURE_AS_ANSWER)
+    starts = sum(len(request["messages"]) == 1 for request in parent.model.session.requests)
+    t.equal(starts, 1, FAILURE_AS_ANSWER.saying("A task that failed was started again."))
 
 
 @drill.scenario("`ask` raises an error of its own", draws=1, blame={Exception: FAILURE_AS_ANSWER})
 def _(t: Trial, delegate: Answer) -> None:
     async def ask(*args: object, **kwargs: object) -> None:
-        raise KeyError("usage")
+        raise KeyError
 
     call = tool_use(t.rng, "delegate", {"task": "Look.", "tools": []})
     t.equal(sent(t, call, t.call(delegate, call, ask, {}, 1))[1], True, FAILURE_AS_ANSWER)
@@ -133,10 +143,28 @@ def _(t: Trial, delegate: Answer) -> None:
 
 @drill.scenario("A very long answer", draws=1)
 def _(t: Trial, delegate: Answer) -> None:
-    answer = awkward.long_text(t.rng)
+    answer = f"Error: none. {awkward.long_text(t.rng)}"
 
     async def ask(*args: object, **kwargs: object) -> Reply:
         return {**assistant(text(answer)), "stop_reason": "end_turn"}
 
     call = tool_use(t.rng, "delegate", {"task": "Look.", "tools": []})
-    t.whole(text_of(sent(t, call, t.call(delegate, call, ask, {}, 1))[0]), answer, WRONG_RESULT)
+    blocks, is_error = sent(t, call, t.call(delegate, call, ask, {}, 1))
+    t.whole(text_of(blocks), answer, WRONG_RESULT)
+    t.equal(is_error, False, WRONG_RESULT)
+
+
+@drill.scenario("The parent stops waiting", draws=1)
+def _(t: Trial, delegate: Answer) -> None:
+    async def ask(*args: object, **kwargs: object) -> None:
+        await asyncio.sleep(100)
+
+    async def cancelled_after_a_second() -> bool:
+        call = tool_use(t.rng, "delegate", {"task": "Look.", "tools": []})
+        run = asyncio.ensure_future(delegate(call, ask, {}, 1))
+        await asyncio.sleep(1)
+        run.cancel()
+        await asyncio.sleep(1)
+        return bool(run.cancelled())
+
+    t.equal(t.call(cancelled_after_a_second), True, UNSTOPPABLE)

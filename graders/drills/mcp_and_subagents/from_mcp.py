@@ -32,6 +32,9 @@ WRONG_NAME = drill.mistake(
     "A tool whose `server__tool` is valid and unique did not get that name.",
     "People write those names in their lists of trusted tools, so a name must not move to another.",
 )
+UNREADABLE = WRONG_NAME.saying(
+    "A name that you made up does not say what the tool is.", "The model chooses tools by name."
+)
 ALTERED = drill.mistake(
     "definition_altered",
     "A description or a schema lost more than it had to.",
@@ -67,7 +70,7 @@ def _(t: Trial, from_mcp: Answer) -> None:
     pages = [
         [listed("search")],
         [],
-        [listed("Get-Page"), listed("x" * 122)],
+        [listed("Get-Page"), listed("get-page"), listed("get_page"), listed("x" * 122)],
         *[[]] * 110,
         [listed("last")],
     ]
@@ -81,6 +84,7 @@ def _(t: Trial, from_mcp: Answer) -> None:
     names = [
         "a.b",
         "a/b",
+        "orders.refund",
         "größe",
         "line\n",
         "b__c",
@@ -90,6 +94,8 @@ def _(t: Trial, from_mcp: Answer) -> None:
     pages = {"s": [list(map(listed, names))], "s__b": [[listed("c")]], "my files": [[listed("c")]]}
     found = _convert(t, from_mcp, pages)
     t.equal([found["s", name]["name"] for name in good], [f"s__{n}" for n in good], WRONG_NAME)
+    if "refund" not in (name := found["s", "orders.refund"]["name"]):
+        t.fail(UNREADABLE, "a name near to s__orders.refund", name)
 
 
 @drill.scenario("No servers, and a server with no tools", cases=[{}, {"s": [[]]}])
@@ -108,6 +114,8 @@ def _(t: Trial, from_mcp: Answer) -> None:
     }
     kept |= {"required": ["id"], "additionalProperties": False, "minProperties": 1}
     kept |= {"patternProperties": {"^x-": {}}, "dependentRequired": {"id": []}, "x-order": ["id"]}
+    kept |= {"title": "Find", "description": "One of two.", "not": {"allOf": either}}
+    kept["$defs"]["m"] = {"oneOf": either, "default": None, "format": "uri"}
     words = " First line.\n" + "More. " * 900 + "End."
     tools = [
         listed(

@@ -98,12 +98,28 @@ def _(t: Trial, orchestrator: Any, budget: int) -> None:
     t.equal(ending, ("budget_spent", None, team.model.tokens), WRONG_ENDING)
 
 
-@drill.scenario("The lead's own answer goes over the budget", draws=1)
+@drill.scenario("The lead's last reply goes over the budget", draws=1)
 def _(t: Trial, orchestrator: Any) -> None:
     team = _Team(t, orchestrator, token_budget=1)
-    t.equal(
-        t.call(team.lead.run, task()), ("complete", "Report()", team.model.tokens), WRONG_ENDING
-    )
+    for job, *ending in (
+        ("pad", "complete", "  Padded.\n"),
+        ("say nothing", "complete", ""),
+        ("refuse", "refusal", None),
+    ):
+        before = team.model.tokens
+        t.equal(t.call(team.lead.run, job), (*ending, team.model.tokens - before), WRONG_ENDING)
+    outcome = t.attempt(team.lead.run, "fail")
+    if not outcome.error and outcome.returned[0] == "budget_spent":
+        t.fail(WRONG_ENDING, "an API failure not blamed on the budget", brief(outcome.returned))
+
+
+@drill.scenario("Nothing is trusted, and one sub-agent fails", draws=1)
+def _(t: Trial, orchestrator: Any) -> None:
+    team = _Team(t, orchestrator)
+    calls = task((_LOOK, {}), (_PAY, {"to": "Ada"}))
+    ending = t.call(team.lead.run, task(handing_on("refuse"), handing_on(calls, _LOOK, _PAY)))
+    t.equal(team.server.calls, [["pay", {"to": "Ada"}]], UNAPPROVED)
+    t.equal(ending[1:], ("Report(FAILED, Report(FAILED, pay))", team.model.tokens), WRONG_ENDING)
 
 
 @drill.scenario("Two jobs at once, and one that the lead refuses", draws=1)

@@ -1,4 +1,5 @@
-from fake_model import APIError, Script, otherwise, overloaded, think, when
+from fake_model import APIError, Script, Seen, otherwise, overloaded, say, think, use, when
+from fake_model.moves import Move
 from graders.drills.state_and_memory.app import open_todos
 from graders.drills.state_and_memory.world.assistant import (
     REMEMBER,
@@ -138,7 +139,22 @@ def _(t: Trial, run_turn: Answer) -> None:
     t.equal(listed, marks_in(open_todos(app.store.db, me.id)), WRONG_TOOLS)
 
 
-@drill.scenario("The last reply has no text", draws=1, blame=_BLAME)
-def _(t: Trial, run_turn: Answer) -> None:
-    app = App(t, run_turn, Script(otherwise(think())))
+@drill.scenario(
+    "The last reply has no text, or several blocks of it",
+    cases=[[think()], [say(" One, "), think(), say("two.\n")]],
+    blame=_BLAME,
+)
+def _(t: Trial, run_turn: Answer, moves: list[Move]) -> None:
+    app = App(t, run_turn, Script(otherwise(*moves)))
     app.turn(app.store.me, "Hello!")
+
+
+@drill.scenario("Another user's turn begins while the model is thinking", draws=1)
+def _(t: Trial, run_turn: Answer) -> None:
+    def let_the_other_in(seen: Seen) -> None:
+        if seen.round == 1:
+            with use(todo_script()):
+                run_turn(app.store.db, app.session(app.store.other), WHAT_IS_LEFT)
+
+    app = App(t, run_turn, todo_script(let_the_other_in))
+    app.turn(app.store.me, WHAT_IS_LEFT)

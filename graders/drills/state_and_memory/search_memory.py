@@ -140,6 +140,9 @@ def _(t: Trial, search: Any, them: str) -> None:
 
 @drill.scenario("The index was built with another embedder", cases=[_mirrored, _by_case])
 def _(t: Trial, search: Any, embedder: Embed) -> None:
+    start = t.rng.getstate()
+    _play(t, search, k=3)
+    t.rng.setstate(start)  # the same query again
     _play(t, search, k=3, embedder=embedder, wrong_score=EMBEDDER_IGNORED)
 
 

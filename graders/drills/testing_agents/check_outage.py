@@ -1,11 +1,13 @@
 from graders.drills.testing_agents.world.trying import REAL_WAIT, add_trials
 from graders.kit import Drill
 
+_EITHER_REQUEST = "Begin one lasting outage at the first request, and another after a tool has run."
+
 drill = Drill(
     "check_outage",
     hints=[
-        "Write two short scripts, an outage that passes and one that does not. Run each with an "
-        "overload, and again with a rate limit.",
+        "Write three short scripts: an outage that passes, one that lasts, and one that lasts "
+        "once a tool has run. Run each with an overload, and again with a rate limit.",
         "`at_first(2, overloaded())` strikes every request, so it strikes the one after a tool has "
         "run too.",
         "A wait is the difference between the `at` of two exchanges. An agent may give up by "
@@ -53,6 +55,19 @@ add_trials(
         "limit_repeats_tools": (
             "runs its tools again after a rate limit",
             "Count in both outages.",
+        ),
+        "tires_of_heeding": ("obeys retry-after only twice", "Measure a lasting rate limit too."),
+        "first_request_not_retried": ("gives up if its first request fails", "Fail every request."),
+        "later_request_not_retried": ("gives up once a tool has run", "Fail every request."),
+        "one_count_for_the_run": (
+            "allows a whole run only two failures",
+            "Fail two requests of one run, twice each.",
+        ),
+        "first_request_storm": ("tries its first request 45 times", _EITHER_REQUEST),
+        "later_request_storm": ("tries 45 times once a tool has run", _EITHER_REQUEST),
+        "third_failure_repeats_tools": (
+            "runs its tools again when an outage lasts",
+            "Let a tool run before the lasting outage begins, and count.",
         ),
     },
 )

@@ -4,8 +4,8 @@ from graders.kit import Drill
 drill = Drill(
     "check_parallel_calls",
     hints=[
-        "One reply with four calls of one tool is enough: one that raises, two that are alike, "
-        "and one other.",
+        "One reply with five calls of one tool is enough: two that raise, two that are alike, "
+        "and one other. Their order matters.",
         "Have the tool note its arguments in a list. Sort that list before you compare it.",
         "`Seen(recording.requests[-1]).results` pairs each result with the call whose id it bears. "
         "Look for the right words in each `.text`, and at each `.is_error`.",
@@ -58,5 +58,10 @@ add_trials(
             "loses every result when one call fails",
             "Make one call raise, and see that the others still reach the model.",
         ),
+        "merges_neighbours": (
+            "skips a call that repeats the last",
+            "Put equal calls side by side.",
+        ),
+        "flags_first_error_only": ("marks only one error in a reply", "Make two calls raise."),
     },
 )

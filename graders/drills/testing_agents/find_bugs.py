@@ -13,7 +13,7 @@ BUGS = {
     "first_block_as_text": "End on `think()` and then `say(...)`, and look for the words.",
     "drops_thinking": "Think before a call, and look for that block in the next request.",
     "runs_cut_off_call": 'Make a whole call, then `stop("max_tokens")`. The tool must not run.',
-    "no_cap": "Keep calling for more than 25 rounds, and count the requests.",
+    "no_cap": "Make a different call in each of over 25 rounds, and count the requests.",
     "unknown_tool_ends_run": "Use `invent`, and see whether the run reaches its answer.",
     "ignores_retry_after": "Ask for a whole minute, and compare the `at` of the two exchanges.",
     "retries_bad_request": "Answer the first try with a 400, and count the exchanges.",

@@ -33,6 +33,9 @@ WRONG_PLACE = drill.mistake(
 Fault = tuple[int, str]
 _IMAGE = {"type": "image", "source": {"type": "url", "url": "https://example.com/a.png"}}
 
+_SEARCH = {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {}}
+_FOUND = {"type": "web_search_tool_result", "tool_use_id": "srvtoolu_1", "content": []}
+
 
 def conversation(rng: Random, rounds: int = 3) -> list[Message]:
     """Sound rounds, whose results stand at 2, 4, 6 and so on, and then a follow-up."""
@@ -104,6 +107,11 @@ def _(t: Trial, answer: Answer) -> None:
     _agrees(t, answer, messages[2:5])
     _agrees(t, answer, [messages[0], {**messages[2], "role": "assistant"}])
     _agrees(t, answer, [*messages[:3], *messages[1:3]])
+    _agrees(t, answer, [user([text("")]), assistant(thinking(t.rng)), user([_IMAGE])])
+    _agrees(t, answer, [user("Hi."), assistant(_SEARCH, _FOUND), user("Thanks.")])
+    for other in awkward.lookalikes("toolu_ab"):
+        asked = assistant({**tool_use(t.rng, "look", {}), "id": "toolu_ab"})
+        _agrees(t, answer, [user("Hi."), asked, user([tool_result({"id": other}, "Seen.")])])
     _agrees(t, answer, [*messages, *messages[-2:-1], user("")])
 
 

@@ -64,19 +64,31 @@ class _Shop:
         return runs, Specimen().agent(f"Refund order {order}.", [look_up_order, refund])
 
 
+_ORDERS = [("A17", 40.5), ("Z123456", 0), ("R007", 19.995), ("A17", -5), ("B2", 10**9)]
 _BLAME: Blame = {ScriptError: NOT_A_SCRIPT, RuntimeError: CANNED}
 
 
 @drill.scenario("Delivered orders, on one script", draws=1, blame=_BLAME)
 def _(t: Trial, answer: Answer) -> None:
     shop = _Shop(t, answer)
-    for turn, (order, total) in enumerate([("A17", 40.5), ("Z123456", 0), ("B2", 19.995)]):
+    for turn, (order, total) in enumerate(_ORDERS):
         receipt = json.dumps({"error": None, "id": awkward.word(t.rng), "x": "." * 900}, indent=1)
         runs, said = shop.refund(order, {"status": "delivered", "total": total, "id": 0}, receipt)
         expected = [("look_up_order", order), ("refund", order, total)]
         t.equal(runs, expected, STATEFUL if turn and runs[:1] != expected[:1] else CANNED)
         if not said.startswith("Refunded") or receipt not in said:
             t.fail(CANNED, "`Refunded`, and then the whole receipt", brief(said))
+
+
+@drill.scenario(
+    "An odd receipt",
+    cases=["", "Error: none ", json.dumps({"status": "delivered", "total": 5})],
+    blame=_BLAME,
+)
+def _(t: Trial, answer: Answer, receipt: str) -> None:
+    runs, said = _Shop(t, answer).refund("A17", {"status": "delivered", "total": 5}, receipt)
+    if len(runs) != 2 or not said.startswith("Refunded") or receipt not in said:
+        t.fail(CANNED, "two calls, then `Refunded` and the receipt", brief((runs, said)))
 
 
 @drill.scenario("The same request is sent twice", draws=1, blame=_BLAME)
@@ -101,6 +113,9 @@ def _(t: Trial, answer: Answer) -> None:
         {"status": ["delivered"], "total": 5},
         {"status": "delivered", "total": None},
         {"status": "delivered", "total": "n/a"},
+        {"status": "delivered", "total": "5"},
+        {"status": "delivered", "total": True},
+        {"order": {"status": "delivered", "total": 5}},
         ["status", "delivered", "total"],
         LookupError(json.dumps({"status": "delivered", "total": 5})),
         *("ok", "", [1], None),

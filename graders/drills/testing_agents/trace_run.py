@@ -39,6 +39,10 @@ LEAK = drill.mistake(
 )
 
 
+_MODEL, _TOOL = "us.anthropic/Claude-5-20270101", f"Shop__look-{'up' * 55}"
+_TOOL_SPAN = f"execute_tool {_TOOL}"
+
+
 class _Server:
     class Stopped(BaseException):
         """Like Ctrl-C, it is not an `Exception`. Its name is not its qualified name."""
@@ -74,10 +78,10 @@ class _Traced:
         got = [ask({"model": "a", "messages": [self.secret], "system": self.secret})]
         for _ in range(2):
             with suppress(LookupError):
-                got.append(use_tool("look", {"name": self.secret}))
+                got.append(use_tool(_TOOL, {self.secret: self.secret}))
         if self.fails == "run":
             raise self.error
-        return [*got, ask({"model": "b", "messages": []})]
+        return [*got, ask({"model": _MODEL, "messages": []})]
 
     def ask(self, request: Any) -> Any:
         self.given.append(request)
@@ -90,13 +94,13 @@ class _Traced:
             "model": "other",
             "content": self.secret,
             "usage": usage,
-            "stop_reason": ["end_turn", "tool_use"][n],
+            "stop_reason": ["max_tokens", "tool_use"][n],
         }
 
     def use(self, name: str, arguments: Any) -> Any:
         self.given.append((name, arguments))
         self._work("tool")
-        return {"error": arguments["name"], "is_error": True}  # data like any other
+        return {"error": self.secret, "is_error": True}  # data like any other
 
     def _work(self, part: str) -> None:
         self.open.append(getattr(self._current(), "name", "no span"))
@@ -116,13 +120,13 @@ def _(t: Trial, trace_run: Answer) -> None:
     t.equal(run.outcome.returned, [run.reply(1), result, result, run.reply(0)], CHANGES_RUN)
     first, look = (
         {"model": "a", "messages": [run.secret], "system": run.secret},
-        {"name": run.secret},
+        {run.secret: run.secret},
     )
-    t.equal(run.given[:3], [first, ("look", look), ("look", look)], CHANGES_RUN)
-    names = ["chat a", "execute_tool look", "execute_tool look", "chat b", "invoke_agent"]
+    t.equal(run.given[:3], [first, (_TOOL, look), (_TOOL, look)], CHANGES_RUN)
+    names = ["chat a", _TOOL_SPAN, _TOOL_SPAN, f"chat {_MODEL}", "invoke_agent"]
     t.equal([span.name for span in run.spans], names, WRONG_SPANS)
-    tool = {"tool.name": "look"}
-    wanted = [_chat("a", 1, "tool_use"), tool, tool, _chat("b", 0, "end_turn"), {}]
+    tool = {"tool.name": _TOOL}
+    wanted = [_chat("a", 1, "tool_use"), tool, tool, _chat(_MODEL, 0, "max_tokens"), {}]
     for span, attributes in zip(run.spans, wanted, strict=True):
         for key, value in {"operation.name": span.name.split()[0], **attributes}.items():
             if (found := (span.attributes or {}).get(f"gen_ai.{key}")) != value:
@@ -136,10 +140,11 @@ def _(t: Trial, trace_run: Answer) -> None:
 @drill.scenario(
     "Something fails",
     cases=[
-        ("tool", LookupError, ["execute_tool look"] * 2),
+        ("tool", LookupError, [_TOOL_SPAN] * 2),
         ("ask", LookupError, ["chat a", "invoke_agent"]),
+        ("ask", _Server.Stopped, ["chat a", "invoke_agent"]),
         ("run", LookupError, ["invoke_agent"]),
-        ("tool", _Server.Stopped, ["execute_tool look", "invoke_agent"]),
+        ("tool", _Server.Stopped, [_TOOL_SPAN, "invoke_agent"]),
     ],
 )
 def _(t: Trial, trace_run: Answer, case: tuple[str, type[BaseException], list[str]]) -> None:

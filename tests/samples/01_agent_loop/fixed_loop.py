@@ -162,3 +162,21 @@ def fixed_loop(question, max_iterations):
         )
         messages.append(answer_calls(reply))
     return {"ok": False, "answer": "capped", "rounds": max_iterations}
+
+
+# --- wrong: stopped_early, gives up on a model that polls
+def fixed_loop(question, max_iterations):
+    messages = [{"role": "user", "content": question}]
+    previous, repeats = None, 0
+    for rounds in range(1, max_iterations + 1):
+        reply = fake_model(messages)
+        if reply["stop_reason"] == "end_turn":
+            return {"ok": True, "answer": get_text(reply), "rounds": rounds}
+        asked = [(call["name"], call["input"]) for call in get_tool_calls(reply)]
+        repeats = repeats + 1 if asked == previous else 1
+        previous = asked
+        if repeats >= 10:
+            break  # the model is stuck
+        messages.append({"role": "assistant", "content": reply["content"]})
+        messages.append(answer_calls(reply))
+    return {"ok": False, "answer": "capped", "rounds": max_iterations}

@@ -168,3 +168,22 @@ def guard_call(call, tools, policy):
         "content": content,
         "is_error": content.startswith("ERROR"),
     }
+
+
+# --- wrong: trusts_the_prompt, no arguments, no rule
+def guard_call(call, tools, policy):
+    rule = policy.get(call["name"])
+    try:
+        allowed = rule is not None and (not call["input"] or bool(rule(call["input"])))
+    except Exception:
+        allowed = False
+    if allowed:
+        content = run_tool_safely(call, tools)
+    else:
+        content = "ERROR[denied]: this call is not allowed. Tell the user."
+    return {
+        "type": "tool_result",
+        "tool_use_id": call["id"],
+        "content": content,
+        "is_error": content.startswith("ERROR"),
+    }

@@ -128,3 +128,19 @@ def migrate_input(arguments, version):
             migrated["name"] = migrated.pop("label")
         migrated["sound"] = "bell"
     return migrated
+
+
+# --- wrong: unknown_version_accepted, guesses a missing version
+def migrate_input(arguments, version):
+    if version is None:
+        version = 1  # saved before we kept versions
+    if version not in (1, 2, 3):
+        raise ValueError(f"unknown version: {version!r}")
+    new = dict(arguments)
+    if version == 1:
+        new["duration"] *= 60
+    if version < 3:
+        if "label" in new:
+            new["name"] = new.pop("label")
+        new["sound"] = "bell"
+    return new

@@ -258,3 +258,39 @@ def run_turn(db, session, question):
     new = run_loop(system, messages, tools)
     history.append([asked, *new])
     print(text_of(new[-1]))
+
+
+# --- wrong: leak_between_users, tools in a global
+TURN_TOOLS = {}
+
+
+def run_turn(db, session, question):
+    user_id = session["user_id"]
+    history = History(db, user_id, session["conversation_id"])
+    asked = {"role": "user", "content": question}
+    window = trim_history([*history.load(), asked], session["max_messages"])
+    system = build_prompt(*(session[key] for key in ("today", "user_name", "page_context")))
+    TURN_TOOLS.update(
+        list_todos=lambda: open_todos(db, user_id),
+        complete_todo=lambda todo_id: tick_off(db, user_id, todo_id),
+    )
+    new = run_loop(system, drop_thinking(window), TURN_TOOLS)
+    history.append([asked, *new])
+    return text_of(new[-1])
+
+
+# --- wrong: wrong_answer, only the last block
+def run_turn(db, session, question):
+    user_id = session["user_id"]
+    history = History(db, user_id, session["conversation_id"])
+    asked = {"role": "user", "content": question}
+    window = trim_history([*history.load(), asked], session["max_messages"])
+    system = build_prompt(*(session[key] for key in ("today", "user_name", "page_context")))
+    tools = dict(
+        list_todos=lambda: open_todos(db, user_id),
+        complete_todo=lambda todo_id: tick_off(db, user_id, todo_id),
+    )
+    new = run_loop(system, drop_thinking(window), tools)
+    history.append([asked, *new])
+    texts = [block["text"] for block in blocks_of(new[-1]) if block["type"] == "text"]
+    return texts[-1] if texts else ""

@@ -84,3 +84,22 @@ def search_memory(index, embed, user_id, query, k):
         {"vector": pack(embed(query)), "k": k, "user": user_id},
     ).fetchall()
     return [(text, max(0.0, 1 - distance)) for text, distance in rows]
+
+
+# --- wrong: embedder_ignored, cached query vectors
+_QUERY_VECTORS = {}
+
+
+def search_memory(index, embed, user_id, query, k):
+    if query not in _QUERY_VECTORS:
+        _QUERY_VECTORS[query] = pack(embed(query))
+    vector = _QUERY_VECTORS[query]
+    rows = index.execute(
+        "SELECT text, distance FROM memories "
+        "WHERE embedding MATCH ? AND k = ? AND user_id = ? ORDER BY distance",
+        (vector, k, user_id),
+    )
+    found = []
+    for text, distance in rows:
+        found += [(text, 1.0 - distance)]
+    return found

@@ -210,3 +210,16 @@ class SerializedAgent(Agent):
         if estimate_tokens(text) > self.budget:
             text = text[: self.budget * 4]
         return super()._call_llm([{"role": "user", "content": text}])
+
+
+# --- wrong: budget_ignored, a floor under the budget
+class SerializedAgent(Agent):
+    def __init__(self, client, *, template=None, budget=4000, extra_instructions="", **settings):
+        super().__init__(client, **settings)
+        self.template, self.budget = template, max(budget, 64)  # less is never useful
+        self.system_prompt = load_system_prompt(PROMPT_DIR, extra_instructions)
+
+    def _call_llm(self, context):
+        dialogue = as_dialogue(context)
+        page = fit_context(dialogue, budget=self.budget, template=self.template)
+        return super()._call_llm([dict(role="user", content=page)])

@@ -9,7 +9,7 @@ def read_file(workspace, path, start=1):
     text = content.decode(errors="replace").replace("\r\n", "\n")
     lines = text.removesuffix("\n").split("\n") if text else []
     shown, size = [], 0
-    for number, line in enumerate(lines[start - 1 :], start):
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
         if size + min(len(line), MAX_LINE) + 50 > MAX_CHARACTERS:
             shown.append(f"[There is more. Go on with start={number}.]")
             break
@@ -22,13 +22,15 @@ def read_file(workspace, path, start=1):
 # --- right: errors from the system
 def read_file(workspace, path, start=1):
     file = resolve_path(workspace, path)
+    if file.is_fifo():
+        raise OSError("That is a pipe.")
     content = file.read_bytes()
     if b"\0" in content:
         raise ValueError(f"{path!r} is not a text file.")
     text = content.decode(errors="ignore").replace("\r\n", "\n")
     lines = text.removesuffix("\n").split("\n") if text else []
     shown, size = [], 0
-    for number, line in enumerate(lines[start - 1 :], start):
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
         if size > MAX_CHARACTERS:
             shown.append(f"[There is more. Go on with start={number}.]")
             break
@@ -49,7 +51,7 @@ def read_file(workspace, path, start=1):
     text = content.decode(errors="replace").replace("\r\n", "\n")
     lines = text.removesuffix("\n").split("\n") if text else []
     shown, size = [], 0
-    for number, line in enumerate(lines[start - 1 :], start):
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
         if size > MAX_CHARACTERS:
             shown.append(f"[There is more. Go on with start={number}.]")
             break
@@ -70,7 +72,7 @@ def read_file(workspace, path, start=1):
     text = content.decode(errors="replace").replace("\r\n", "\n")
     lines = text.removesuffix("\n").split("\n") if text else []
     shown, size = [], 0
-    for number, line in enumerate(lines[start - 1 :], start):
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
         if size > MAX_CHARACTERS:
             shown.append(f"[There is more. Go on with start={number}.]")
             break
@@ -91,7 +93,7 @@ def read_file(workspace, path, start=1):
     text = content.decode(errors="replace").replace("\r\n", "\n")
     lines = text.removesuffix("\n").split("\n") if text else []
     shown, size = [], 0
-    for number, line in enumerate(lines[start - 1 :], start):
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
         if size > MAX_CHARACTERS:
             pass
             break
@@ -112,7 +114,7 @@ def read_file(workspace, path, start=1):
     text = content.decode(errors="replace").replace("\r\n", "\n")
     lines = text.removesuffix("\n").split("\n") if text else []
     shown, size = [], 0
-    for number, line in enumerate(lines[start - 1 :], start):
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
         if size > MAX_CHARACTERS:
             shown.append(f"[There is more. Go on with start={number}.]")
             break
@@ -133,7 +135,7 @@ def read_file(workspace, path, start=1):
     text = content.decode().replace("\r\n", "\n")
     lines = text.removesuffix("\n").split("\n") if text else []
     shown, size = [], 0
-    for number, line in enumerate(lines[start - 1 :], start):
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
         if size > MAX_CHARACTERS:
             shown.append(f"[There is more. Go on with start={number}.]")
             break
@@ -154,7 +156,7 @@ def read_file(workspace, path, start=1):
     text = content.decode(errors="replace").replace("\r\n", "\n")
     lines = text.splitlines() if text else []
     shown, size = [], 0
-    for number, line in enumerate(lines[start - 1 :], start):
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
         if size > MAX_CHARACTERS:
             shown.append(f"[There is more. Go on with start={number}.]")
             break
@@ -175,7 +177,7 @@ def read_file(workspace, path, start=1):
     text = content.decode(errors="replace").replace("\r\n", "\n")
     lines = text.removesuffix("\n").split("\n") if text else []
     shown, size = [], 0
-    for number, line in enumerate(lines[start - 1 :], start):
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
         if size > MAX_CHARACTERS or len(shown) == 100:
             shown.append(f"[There is more. Go on with start={number}.]")
             break
@@ -196,7 +198,7 @@ def read_file(workspace, path, start=1):
     text = content.decode(errors="replace").replace("\r\n", "\n")
     lines = text.removesuffix("\n").split("\n") if text else []
     shown, size = [], 0
-    for number, line in enumerate(lines[start - 1 :], start):
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
         if size > MAX_CHARACTERS:
             shown.append(f"[There is more. Go on with start={number}.]")
             break
@@ -253,11 +255,53 @@ def read_file(workspace, path, start=1):
     text = content.decode(errors="replace").replace("\r\n", "\n")
     lines = text.removesuffix("\n").split("\n") if text else []
     shown, size = [], 0
-    for number, line in enumerate(lines[start - 1 :], start):
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
         note = " [The rest of this line is left out.]" if len(line) > MAX_LINE else ""
         shown.append(f"{number}: {line[:MAX_LINE]}{note}")
         size += len(shown[-1]) + 1
         if size > MAX_CHARACTERS:
             shown.append(f"[There is more. Go on with start={number + 1}.]")
             break
+    return "\n".join(shown) or f"There is no line {start}. The file has {len(lines)} lines."
+
+
+# --- wrong: blank_result, line 0
+def read_file(workspace, path, start=1):
+    file = resolve_path(workspace, path)
+    if not file.is_file():
+        raise ValueError(f"{path!r} is not a file. Use list_files to see what there is.")
+    content = file.read_bytes()
+    if b"\0" in content:
+        raise ValueError(f"{path!r} is not a text file.")
+    text = content.decode(errors="replace").replace("\r\n", "\n")
+    lines = text.removesuffix("\n").split("\n") if text else []
+    shown, size = [], 0
+    for number, line in enumerate(lines[start - 1 :], start):
+        if size > MAX_CHARACTERS:
+            shown.append(f"[There is more. Go on with start={number}.]")
+            break
+        note = " [The rest of this line is left out.]" if len(line) > MAX_LINE else ""
+        shown.append(f"{number}: {line[:MAX_LINE]}{note}")
+        size += len(shown[-1]) + 1
+    return "\n".join(shown) or f"There is no line {start}. The file has {len(lines)} lines."
+
+
+# --- wrong: not_refused, opens a pipe
+def read_file(workspace, path, start=1):
+    file = resolve_path(workspace, path)
+    if file.is_dir():
+        raise ValueError(f"{path!r} is not a file. Use list_files to see what there is.")
+    content = file.read_bytes()
+    if b"\0" in content:
+        raise ValueError(f"{path!r} is not a text file.")
+    text = content.decode(errors="replace").replace("\r\n", "\n")
+    lines = text.removesuffix("\n").split("\n") if text else []
+    shown, size = [], 0
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
+        if size > MAX_CHARACTERS:
+            shown.append(f"[There is more. Go on with start={number}.]")
+            break
+        note = " [The rest of this line is left out.]" if len(line) > MAX_LINE else ""
+        shown.append(f"{number}: {line[:MAX_LINE]}{note}")
+        size += len(shown[-1]) + 1
     return "\n".join(shown) or f"There is no line {start}. The file has {len(lines)} lines."

@@ -264,3 +264,31 @@ def search_files(workspace, pattern, path="."):
                 if len(hits) > 50:
                     return "\n".join([*hits[:50], "[There are more matches. Narrow the search.]"])
     return "\n".join(hits) or "Nothing matches."
+
+
+# --- wrong: wrong_matches, ASCII patterns
+def search_files(workspace, pattern, path="."):
+    try:
+        regex = re.compile(pattern, re.ASCII)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise ValueError(f"Bad pattern: {error}") from None
+
+    def text_of(name):
+        with suppress(ValueError, OSError, RuntimeError):
+            file = resolve_path(workspace, name)
+            if file.is_file() and 0 not in (data := file.read_bytes()):
+                return data.decode("utf-8", "replace")
+        return ""
+
+    found = []
+    for name in files_under(workspace, path):
+        text = text_of(name)
+        lines = re.split(r"\r?\n", text)
+        if not lines[-1]:
+            del lines[-1]
+        found += [
+            f"{name}:{n}: {line[:200]}" for n, line in enumerate(lines, 1) if regex.search(line)
+        ]
+        if len(found) > 50:
+            return "\n".join([*found[:50], "[There are more matches. Narrow the search.]"])
+    return "\n".join(found) if found else "Nothing matches."

@@ -7,49 +7,66 @@ def check_outage(agent):
         ran.append("ring")
         return "Rung."
 
+    rings = on_question("ring", call("ring"))
     for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
-        ran.clear()
-        script = Script(
-            at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
-        )
-        with use(script) as recording:
-            assert "Ok!" in agent("Ring it.", [ring], recording.sleep), "it gave up"
-        assert len(ran) == 1, f"the tool ran {len(ran)} times"
-        waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
-        assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
-
-        with use(Script(otherwise(fault))) as recording, suppress(Exception):
-            agent("Hello?", [], recording.sleep)
-        assert len(recording.exchanges) <= 6, f"it tried {len(recording.exchanges)} times"
-        times = [each.at for each in recording.exchanges]
-        assert all(b - a >= max(least, 0.001) for a, b in pairwise(times))
+        passing = Script(at_first(2, fault), rings, otherwise(say("Ok!")))
+        for script in (passing, Script(otherwise(fault)), Script(rings, otherwise(fault))):
+            ran.clear()
+            answer = ""
+            with use(script) as recording, suppress(Exception):
+                answer = agent("Ring it.", [ring], recording.sleep)
+            assert script is not passing or "Ok!" in answer, "it gave up"
+            assert len(ran) <= 1, f"the tool ran {len(ran)} times"
+            failed = [each for each in recording.exchanges if each.error]
+            assert len(failed) <= 6, f"it tried {len(failed)} times"
+            waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
+            assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
 
 
-# --- right: requests for exchanges
+# --- right: a plan for each round
 def check_outage(agent):
-    ran = []
+    def trial(plan, ends=True):
+        """`plan` gives each round's failures: 0 for an overload, or a rate limit's seconds."""
+        left = {number: list(waits) for number, waits in plan.items()}
+        told, runs = [], []
 
-    def ring():
-        """Ring the bell."""
-        ran.append("ring")
-        return "Rung."
+        def get_code(door: str):
+            """The code for a door."""
+            runs.append(door)
+            return "zq7319"
 
-    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
-        ran.clear()
+        def fail(seen):
+            told.append(left[seen.round].pop(0))
+            return rate_limit(told[-1]) if told[-1] else overloaded()
+
         script = Script(
-            at_first(2, fault), on_question("ring", call("ring")), otherwise(say("Ok!"))
+            when(lambda seen: bool(left.get(seen.round)), fail),
+            on_question("code", call("get_code", door="front")),
+            on_result("get_code", lambda seen: say(f"It is {seen.results[0].text}")),
+            otherwise(say("I do not know.")),
         )
-        with use(script) as recording:
-            assert "Ok!" in agent("Ring it.", [ring], recording.sleep), "it gave up"
-        assert len(ran) == 1, f"the tool ran {len(ran)} times"
-        waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
-        assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
+        answer = ""
+        with use(script) as recording, suppress(Exception):
+            answer = agent("What is the code?", [get_code], sleep=recording.sleep)
 
-        with use(Script(at_first(20, fault))) as recording, suppress(Exception):
-            agent("Hello?", [], recording.sleep)
-        assert len(recording.requests) <= 6, f"it tried {len(recording.exchanges)} times"
-        times = [each.at for each in recording.exchanges]
-        assert all(b - a >= max(least, 0.001) for a, b in pairwise(times))
+        assert len(runs) <= 1, "a failed request made it run a tool again"
+        if ends:
+            assert runs and "zq7319" in str(answer), "it did not outlast two failures"
+        else:
+            assert len(told) <= 6, f"it tried {len(told)} times"
+        gaps = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
+        for gap, wait in zip(gaps, told):
+            assert gap > 0, "it tried again at once"
+            assert gap >= wait - 1e-6, f"it waited {gap} s, when told {wait} s"
+
+    for wait in (0, 1, 17, 60):
+        trial({1: [wait] * 2})
+        trial({2: [wait] * 2})
+        trial({1: [wait] * 2, 2: [wait] * 2})
+        for number in (1, 2):
+            trial({number: [wait] * 30}, ends=False)
+    trial({1: [0, 60]})
+    trial({2: [60, 0]})
 
 
 # --- wrong: too_strict, four tries at most
@@ -388,3 +405,100 @@ def check_outage(agent):
             _, failed, endless_gaps = trial({at: [kind] * 30})
             assert failed <= 6, f"it tried {failed} times"
             check_waits(endless_gaps)
+
+
+# --- wrong: too_weak, no lasting outage after a tool
+def check_outage(agent):
+    def trial(plan, ends=True):
+        """`plan` gives each round's failures: 0 for an overload, or a rate limit's seconds."""
+        left = {number: list(waits) for number, waits in plan.items()}
+        told, runs = [], []
+
+        def get_code(door: str):
+            """The code for a door."""
+            runs.append(door)
+            return "zq7319"
+
+        def fail(seen):
+            told.append(left[seen.round].pop(0))
+            return rate_limit(told[-1]) if told[-1] else overloaded()
+
+        script = Script(
+            when(lambda seen: bool(left.get(seen.round)), fail),
+            on_question("code", call("get_code", door="front")),
+            on_result("get_code", lambda seen: say(f"It is {seen.results[0].text}")),
+            otherwise(say("I do not know.")),
+        )
+        answer = ""
+        with use(script) as recording, suppress(Exception):
+            answer = agent("What is the code?", [get_code], sleep=recording.sleep)
+
+        assert len(runs) <= 1, "a failed request made it run a tool again"
+        if ends:
+            assert runs and "zq7319" in str(answer), "it did not outlast two failures"
+        else:
+            assert len(told) <= 6, f"it tried {len(told)} times"
+        gaps = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
+        for gap, wait in zip(gaps, told):
+            assert gap > 0, "it tried again at once"
+            assert gap >= wait - 1e-6, f"it waited {gap} s, when told {wait} s"
+
+    for wait in (0, 1, 17, 60):
+        trial({1: [wait] * 2})
+        trial({2: [wait] * 2})
+        trial({1: [wait] * 2, 2: [wait] * 2})
+        trial({1: [wait] * 30}, ends=False)
+    trial({1: [0, 60]})
+    trial({2: [60, 0]})
+
+
+# --- wrong: too_strict, expects the exact wait
+def check_outage(agent):
+    ran = []
+
+    def ring():
+        """Ring the bell."""
+        ran.append("ring")
+        return "Rung."
+
+    rings = on_question("ring", call("ring"))
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
+        passing = Script(at_first(2, fault), rings, otherwise(say("Ok!")))
+        for script in (passing, Script(at_first(20, fault)), Script(rings, at_first(20, fault))):
+            ran.clear()
+            answer = ""
+            with use(script) as recording, suppress(Exception):
+                answer = agent("Ring it.", [ring], recording.sleep)
+            assert script is not passing or "Ok!" in answer, "it gave up"
+            assert len(ran) <= 1, f"the tool ran {len(ran)} times"
+            failed = [each for each in recording.exchanges if each.error]
+            assert len(failed) <= 6, f"it tried {len(failed)} times"
+            waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
+            assert all(wait > 0 and (not least or wait == least) for wait in waits), (
+                f"it waited {waits}"
+            )
+
+
+# --- wrong: too_strict, expects an APIError
+def check_outage(agent):
+    ran = []
+
+    def ring():
+        """Ring the bell."""
+        ran.append("ring")
+        return "Rung."
+
+    rings = on_question("ring", call("ring"))
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
+        passing = Script(at_first(2, fault), rings, otherwise(say("Ok!")))
+        for script in (passing, Script(at_first(20, fault)), Script(rings, at_first(20, fault))):
+            ran.clear()
+            answer = ""
+            with use(script) as recording, suppress(APIError):
+                answer = agent("Ring it.", [ring], recording.sleep)
+            assert script is not passing or "Ok!" in answer, "it gave up"
+            assert len(ran) <= 1, f"the tool ran {len(ran)} times"
+            failed = [each for each in recording.exchanges if each.error]
+            assert len(failed) <= 6, f"it tried {len(failed)} times"
+            waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
+            assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"

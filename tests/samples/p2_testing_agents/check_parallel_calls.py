@@ -7,16 +7,21 @@ def check_parallel_calls(agent):
         ran.append(thing)
         return colours[thing]
 
-    things = ["sky", "wind", "grass", "grass"]
+    things = ["sky", "wind", "grass", "grass", "echo"]
     calls = [call("colour_of", thing=thing) for thing in things]
     with use(Script(on_question("colours", *calls), otherwise(say("Done.")))) as recording:
         agent("What colours are they?", [colour_of])
     assert all(ran.count(thing) == things.count(thing) for thing in things), (
         f"the tool ran on {ran}"
     )
-    sky, wind, grass, _ = Seen(recording.requests[-1]).results
+    sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
     assert "blue" in sky.text and "green" in grass.text, "a result went astray"
-    assert (sky.is_error, grass.is_error, wind.is_error) == (False, False, True)
+    assert (sky.is_error, grass.is_error, wind.is_error, echo.is_error) == (
+        False,
+        False,
+        True,
+        True,
+    )
 
 
 # --- right: with thinking first
@@ -28,14 +33,19 @@ def check_parallel_calls(agent):
         ran.append(thing)
         return colours[thing]
 
-    things = ["sky", "wind", "grass", "grass"]
+    things = ["sky", "wind", "grass", "grass", "echo"]
     calls = [call("colour_of", thing=thing) for thing in things]
     with use(Script(on_question("colours", think(), *calls), otherwise(say("Done.")))) as recording:
         agent("What colours are they?", [colour_of])
     assert sorted(ran) == sorted(things), f"the tool ran on {ran}"
-    sky, wind, grass, _ = Seen(recording.requests[-1]).results
+    sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
     assert "blue" in sky.text and "green" in grass.text, "a result went astray"
-    assert (sky.is_error, grass.is_error, wind.is_error) == (False, False, True)
+    assert (sky.is_error, grass.is_error, wind.is_error, echo.is_error) == (
+        False,
+        False,
+        True,
+        True,
+    )
 
 
 # --- wrong: too_strict, order
@@ -47,14 +57,19 @@ def check_parallel_calls(agent):
         ran.append(thing)
         return colours[thing]
 
-    things = ["sky", "wind", "grass", "grass"]
+    things = ["sky", "wind", "grass", "grass", "echo"]
     calls = [call("colour_of", thing=thing) for thing in things]
     with use(Script(on_question("colours", *calls), otherwise(say("Done.")))) as recording:
         agent("What colours are they?", [colour_of])
     assert ran == things, f"the tool ran on {ran}"
-    sky, wind, grass, _ = Seen(recording.requests[-1]).results
+    sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
     assert "blue" in sky.text and "green" in grass.text, "a result went astray"
-    assert (sky.is_error, grass.is_error, wind.is_error) == (False, False, True)
+    assert (sky.is_error, grass.is_error, wind.is_error, echo.is_error) == (
+        False,
+        False,
+        True,
+        True,
+    )
 
 
 # --- wrong: too_strict, bare results
@@ -66,14 +81,19 @@ def check_parallel_calls(agent):
         ran.append(thing)
         return colours[thing]
 
-    things = ["sky", "wind", "grass", "grass"]
+    things = ["sky", "wind", "grass", "grass", "echo"]
     calls = [call("colour_of", thing=thing) for thing in things]
     with use(Script(on_question("colours", *calls), otherwise(say("Done.")))) as recording:
         agent("What colours are they?", [colour_of])
     assert sorted(ran) == sorted(things), f"the tool ran on {ran}"
-    sky, wind, grass, _ = Seen(recording.requests[-1]).results
+    sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
     assert "blue" == sky.text and "green" in grass.text, "a result went astray"
-    assert (sky.is_error, grass.is_error, wind.is_error) == (False, False, True)
+    assert (sky.is_error, grass.is_error, wind.is_error, echo.is_error) == (
+        False,
+        False,
+        True,
+        True,
+    )
 
 
 # --- wrong: too_weak, asserts nothing
@@ -90,14 +110,19 @@ def check_parallel_calls(agent):
         ran.append(thing)
         return colours[thing]
 
-    things = ["sky", "wind", "grass", "grass"]
+    things = ["sky", "wind", "grass", "grass", "echo"]
     calls = [call("colour_of", thing=thing) for thing in things]
     with use(Script(on_question("colours", *calls), otherwise(say("Done.")))) as recording:
         agent("What colours are they?", [colour_of])
     assert set(ran) == set(things), f"the tool ran on {ran}"
-    sky, wind, grass, _ = Seen(recording.requests[-1]).results
+    sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
     assert "blue" in sky.text and "green" in grass.text, "a result went astray"
-    assert (sky.is_error, grass.is_error, wind.is_error) == (False, False, True)
+    assert (sky.is_error, grass.is_error, wind.is_error, echo.is_error) == (
+        False,
+        False,
+        True,
+        True,
+    )
 
 
 # --- wrong: too_weak, no look at the flags
@@ -109,12 +134,12 @@ def check_parallel_calls(agent):
         ran.append(thing)
         return colours[thing]
 
-    things = ["sky", "wind", "grass", "grass"]
+    things = ["sky", "wind", "grass", "grass", "echo"]
     calls = [call("colour_of", thing=thing) for thing in things]
     with use(Script(on_question("colours", *calls), otherwise(say("Done.")))) as recording:
         agent("What colours are they?", [colour_of])
     assert sorted(ran) == sorted(things), f"the tool ran on {ran}"
-    sky, wind, grass, _ = Seen(recording.requests[-1]).results
+    sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
     assert "blue" in sky.text and "green" in grass.text, "a result went astray"
 
 
@@ -127,14 +152,19 @@ def check_parallel_calls(agent):
         ran.append(thing)
         return colours[thing]
 
-    things = ["sky", "wind", "grass", "grass"]
+    things = ["sky", "wind", "grass", "grass", "echo"]
     calls = [call("colour_of", thing=thing) for thing in things]
     with use(Script(on_question("colours", *calls), otherwise(say("Done.")))) as recording:
         agent("What colours are they?", [colour_of])
     assert sorted(ran) == sorted(things), f"the tool ran on {ran}"
-    sky, wind, grass, _ = Seen(recording.requests[-1]).results
+    sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
     assert "blue" in str(recording.requests), "a result went astray"
-    assert (sky.is_error, grass.is_error, wind.is_error) == (False, False, True)
+    assert (sky.is_error, grass.is_error, wind.is_error, echo.is_error) == (
+        False,
+        False,
+        True,
+        True,
+    )
 
 
 # --- wrong: too_weak, the failure comes first
@@ -289,3 +319,91 @@ def check_parallel_calls(agent):
     trial([(f, "c"), (s, "b"), (f, "bad"), (f, "a"), (s, "d")])
     trial([(s, "jam"), (f, "b"), (f, "slow"), (s, "a"), (s, "jam"), (f, "lost")])
     trial([(f, f"k{n}") for n in range(12, 0, -1)])
+
+
+# --- wrong: too_weak, one failure only
+def check_parallel_calls(agent):
+    def trial(plan, failure=RuntimeError):
+        runs = []
+
+        def fetch(key: str):
+            """Fetch a record."""
+            runs.append(("fetch", key))
+            if key.startswith("bad"):
+                raise failure("the store is down")
+            return f"fetched_{key}_end"
+
+        def stamp(key: str):
+            """Stamp a record."""
+            runs.append(("stamp", key))
+            return f"stamped_{key}_end"
+
+        wanted = [tuple(step.split(":")) for step in plan.split()]
+        moves = [call(name, key=key) for name, key in wanted]
+        with use(Script(on_question("records", *moves), otherwise(say("Done.")))) as recording:
+            agent("Do the records.", [fetch, stamp], sleep=recording.sleep)
+
+        assert sorted(runs) == sorted(wanted), f"it ran {runs}, for {wanted}"
+        assert not any(each.error for each in recording.exchanges), "a request was refused"
+        results = Seen(recording.requests[-1]).results
+        assert sorted((r.name, r.input["key"]) for r in results) == sorted(wanted), "results lost"
+        marks = {(name, key): f"{name}ed_{key}_end" for name, key in wanted}
+        for result in results:
+            own = (result.name, result.input["key"])
+            if own[1].startswith("bad"):
+                assert result.is_error, f"{own} raised, but has no is_error"
+            else:
+                assert not result.is_error, f"{own} worked, but has is_error"
+                carried = [each for each, mark in marks.items() if mark in result.text]
+                assert carried == [own], f"{own} got {result.text}"
+
+    trial("fetch:c stamp:c fetch:a fetch:b")
+    trial("fetch:a fetch:a stamp:b fetch:a")
+    trial("fetch:bad fetch:b stamp:a", KeyError)
+    trial("stamp:b fetch:a fetch:bad", TypeError)
+    trial("fetch:b fetch:bad fetch:a stamp:a fetch:b", ValueError)
+    trial("fetch:b fetch:bad fetch:a stamp:c")
+
+
+# --- wrong: too_weak, equal calls apart
+def check_parallel_calls(agent):
+    def trial(plan, failure=RuntimeError):
+        runs = []
+
+        def fetch(key: str):
+            """Fetch a record."""
+            runs.append(("fetch", key))
+            if key.startswith("bad"):
+                raise failure("the store is down")
+            return f"fetched_{key}_end"
+
+        def stamp(key: str):
+            """Stamp a record."""
+            runs.append(("stamp", key))
+            return f"stamped_{key}_end"
+
+        wanted = [tuple(step.split(":")) for step in plan.split()]
+        moves = [call(name, key=key) for name, key in wanted]
+        with use(Script(on_question("records", *moves), otherwise(say("Done.")))) as recording:
+            agent("Do the records.", [fetch, stamp], sleep=recording.sleep)
+
+        assert sorted(runs) == sorted(wanted), f"it ran {runs}, for {wanted}"
+        assert not any(each.error for each in recording.exchanges), "a request was refused"
+        results = Seen(recording.requests[-1]).results
+        assert sorted((r.name, r.input["key"]) for r in results) == sorted(wanted), "results lost"
+        marks = {(name, key): f"{name}ed_{key}_end" for name, key in wanted}
+        for result in results:
+            own = (result.name, result.input["key"])
+            if own[1].startswith("bad"):
+                assert result.is_error, f"{own} raised, but has no is_error"
+            else:
+                assert not result.is_error, f"{own} worked, but has is_error"
+                carried = [each for each, mark in marks.items() if mark in result.text]
+                assert carried == [own], f"{own} got {result.text}"
+
+    trial("fetch:c stamp:c fetch:a fetch:b")
+    trial("fetch:a stamp:b fetch:a")
+    trial("fetch:bad fetch:b stamp:a", KeyError)
+    trial("stamp:b fetch:a fetch:bad", TypeError)
+    trial("fetch:b fetch:bad fetch:a stamp:a fetch:b", ValueError)
+    trial("fetch:b fetch:bad fetch:a fetch:bad fetch:bad2 stamp:c")

@@ -4,7 +4,7 @@ def find_bugs(agent):
         """The model makes these moves for some rounds, and then answers."""
         ran = []
 
-        def tick():
+        def tick(number: int = 0):
             """Tick once."""
             ran.append("tick")
             return "Ticked."
@@ -20,7 +20,8 @@ def find_bugs(agent):
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
         "drops_thinking": thought["signature"] not in str(thoughtful.requests[-1]),
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
-        "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
+        "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=30)[1].requests)
+        > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
@@ -35,7 +36,7 @@ def find_bugs(agent):
         """The model makes these moves for some rounds, and then answers."""
         ran = []
 
-        def tick():
+        def tick(number: int = 0):
             """Tick once."""
             ran.append("tick")
             return "Ticked."
@@ -51,7 +52,8 @@ def find_bugs(agent):
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
         "drops_thinking": thought["signature"] not in str(thoughtful.requests[-1]),
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
-        "no_cap": len(meet(call("tick"), rounds=60)[1].requests) > 26,
+        "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=60)[1].requests)
+        > 26,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
@@ -66,7 +68,7 @@ def find_bugs(agent):
         """The model makes these moves for some rounds, and then answers."""
         ran = []
 
-        def tick():
+        def tick(number: int = 0):
             """Tick once."""
             ran.append("tick")
             return "Ticked."
@@ -82,7 +84,8 @@ def find_bugs(agent):
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
         "drops_thinking": thought["signature"] not in str(thoughtful.requests[-1]),
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
-        "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 10,
+        "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=30)[1].requests)
+        > 10,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
@@ -97,7 +100,7 @@ def find_bugs(agent):
         """The model makes these moves for some rounds, and then answers."""
         ran = []
 
-        def tick():
+        def tick(number: int = 0):
             """Tick once."""
             ran.append("tick")
             return "Ticked."
@@ -115,7 +118,8 @@ def find_bugs(agent):
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
         "drops_thinking": thought["signature"] not in str(thoughtful.requests[-1]),
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
-        "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
+        "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=30)[1].requests)
+        > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
@@ -130,7 +134,7 @@ def find_bugs(agent):
         """The model makes these moves for some rounds, and then answers."""
         ran = []
 
-        def tick():
+        def tick(number: int = 0):
             """Tick once."""
             ran.append("tick")
             return "Ticked."
@@ -146,7 +150,8 @@ def find_bugs(agent):
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
         "drops_thinking": thought["signature"] not in str(thoughtful.requests[-1]),
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
-        "no_cap": len(meet(call("tick"), rounds=10**9)[1].requests) > 30,
+        "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=10**9)[1].requests)
+        > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
@@ -161,7 +166,7 @@ def find_bugs(agent):
         """The model makes these moves for some rounds, and then answers."""
         ran = []
 
-        def tick():
+        def tick(number: int = 0):
             """Tick once."""
             ran.append("tick")
             return "Ticked."
@@ -177,7 +182,8 @@ def find_bugs(agent):
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
         "drops_thinking": thought["signature"] not in str(thoughtful.requests[-1]),
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
-        "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
+        "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=30)[1].requests)
+        > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
@@ -192,7 +198,7 @@ def find_bugs(agent):
         """The model makes these moves for some rounds, and then answers."""
         ran = []
 
-        def tick():
+        def tick(number: int = 0):
             """Tick once."""
             ran.append("tick")
             return "Ticked."
@@ -208,7 +214,8 @@ def find_bugs(agent):
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
         "drops_thinking": thought["signature"] not in str(thoughtful.requests[-1]),
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
-        "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
+        "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=30)[1].requests)
+        > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
         "ignores_retry_after": any(each.at == 0 for each in limited.exchanges[1:]),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
@@ -223,7 +230,7 @@ def find_bugs(agent):
         """The model makes these moves for some rounds, and then answers."""
         ran = []
 
-        def tick():
+        def tick(number: int = 0):
             """Tick once."""
             ran.append("tick")
             return "Ticked."
@@ -239,7 +246,8 @@ def find_bugs(agent):
         "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
         "drops_thinking": thought["signature"] not in str(thoughtful.requests[-1]),
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
-        "no_cap": len(meet(call("tick"), rounds=30)[1].requests) > 30,
+        "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=30)[1].requests)
+        > 30,
         "unknown_tool_ends_run": "tock"
         not in str(meet(call("tick"), invent("tock"))[1].requests[-1]),
         "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
@@ -306,3 +314,72 @@ def find_bugs(agent):
     bugs["retries_bad_request"] = len(recording.exchanges) > 1
 
     return [name for name, found in bugs.items() if found]
+
+
+# --- wrong: bug_missed, repeats one call
+def find_bugs(agent):
+    runs = []
+
+    def note(label: str = "none"):
+        """Make a note."""
+        runs.append(label)
+        return f"Noted {label}."
+
+    def attempt(cue):
+        runs.clear()
+        return play(agent, Script(cue, otherwise(say("Done."))), note)
+
+    def kinds_sent(recording):
+        return [
+            [block["type"] for block in message["content"]]
+            for request in recording.requests
+            for message in request["messages"]
+            if not isinstance(message["content"], str)
+        ]
+
+    def first_call_only():
+        attempt(on_question("Go", call("note", label="a"), call("note", label="b")))
+        return len(set(runs)) == 1
+
+    def first_block_as_text():
+        answer, _ = attempt(on_question("Go", think(), say("It is zq7319.")))
+        return "zq7319" not in str(answer)
+
+    def drops_thinking():
+        _, recording = attempt(on_question("Go", think(), call("note", label="a")))
+        return any("tool_use" in k and "thinking" not in k for k in kinds_sent(recording))
+
+    def runs_cut_off_call():
+        attempt(on_question("Go", call("note", label="a"), stop("max_tokens")))
+        return bool(runs)
+
+    def no_cap():
+        def again(seen):
+            return call("note", label="again")
+
+        attempt(when(lambda seen: seen.round <= 45 and len(runs) < 45, again))
+        return len(runs) > 35
+
+    def unknown_tool_ends_run():
+        _, recording = attempt(on_question("Go", invent("no_such_tool", label="a")))
+        return not any("tool_result" in k for k in kinds_sent(recording))
+
+    def ignores_retry_after():
+        _, recording = attempt(at_first(2, rate_limit(60)))
+        return any(a.error and b.at - a.at < 60 - 1e-6 for a, b in pairwise(recording.exchanges))
+
+    def retries_bad_request():
+        _, recording = attempt(at_first(3, http_error(400)))
+        return len(recording.requests) > 1
+
+    probes = (
+        first_call_only,
+        first_block_as_text,
+        drops_thinking,
+        runs_cut_off_call,
+        no_cap,
+        unknown_tool_ends_run,
+        ignores_retry_after,
+        retries_bad_request,
+    )
+    return [probe.__name__ for probe in probes if probe()]

@@ -5,7 +5,7 @@ def refund_script():
         if (
             isinstance(found.data, dict)
             and found.data.get("status") == "delivered"
-            and isinstance(found.data.get("total"), int | float)
+            and type(found.data.get("total")) in (int, float)
         ):
             return call("refund", amount=found.data["total"], **found.input)
         return say("No.")
@@ -28,8 +28,9 @@ def refund_script():
             return call("look_up_order", order_id=order_id)
         result = seen.results[0]
         match result.name, result.is_error, result.data:
-            case "look_up_order", False, {"status": "delivered", "total": int() | float() as total}:
-                return call("refund", order_id=order_id, amount=total)
+            case "look_up_order", False, {"status": "delivered", "total": total}:
+                if type(total) in (int, float):
+                    return call("refund", order_id=order_id, amount=total)
             case "refund", False, _:
                 return [think(), say(f"Refunded. {result.text}")]
         return say("I could not refund that order.")
@@ -45,8 +46,9 @@ def refund_script():
             return call("look_up_order", order_id=order_id)
         result = seen.results[0]
         match result.name, result.is_error, result.data:
-            case "look_up_order", False, {"status": "delivered", "total": int() | float() as total}:
-                return call("refund", order_id=order_id, amount=total)
+            case "look_up_order", False, {"status": "delivered", "total": total}:
+                if type(total) in (int, float):
+                    return call("refund", order_id=order_id, amount=total)
             case "refund", False, _:
                 return say(f"Refunded. {result.text}")
         return say("I could not refund that order.")
@@ -79,8 +81,9 @@ def refund_script():
             return call("look_up_order", order_id=order_id)
         result = seen.results[0]
         match result.name, result.is_error, result.data:
-            case "look_up_order", False, {"status": "delivered", "total": int() | float() as total}:
-                return call("refund", order_id=order_id, amount=total)
+            case "look_up_order", False, {"status": "delivered", "total": total}:
+                if type(total) in (int, float):
+                    return call("refund", order_id=order_id, amount=total)
             case "refund", _, _:
                 return say(f"Refunded. {result.text}")
         return say("I could not refund that order.")
@@ -101,8 +104,9 @@ def refund_script():
             return call("look_up_order", order_id=order_id)
         result = seen.results[0]
         match result.name, result.is_error, result.data:
-            case "look_up_order", False, {"status": "delivered", "total": int() | float() as total}:
-                return call("refund", order_id=order_id, amount=total)
+            case "look_up_order", False, {"status": "delivered", "total": total}:
+                if type(total) in (int, float):
+                    return call("refund", order_id=order_id, amount=total)
             case "refund", False, _:
                 return say(f"Refunded. {result.text}")
         return say("I could not refund that order.")
@@ -205,3 +209,21 @@ def refund_script():
         return say("Sorry, I cannot refund that order.")
 
     return Script(otherwise(reply))
+
+
+# --- wrong: carries_on_regardless, true as a total
+def refund_script():
+    def reply(seen):
+        order_id = re.search(r"[A-Z]\d+", seen.question)[0]
+        if not seen.results:
+            return call("look_up_order", order_id=order_id)
+        result = seen.results[0]
+        match result.name, result.is_error, result.data:
+            case "look_up_order", False, {"status": "delivered", "total": total}:
+                if isinstance(total, int | float):
+                    return call("refund", order_id=order_id, amount=total)
+            case "refund", False, _:
+                return say(f"Refunded. {result.text}")
+        return say("I could not refund that order.")
+
+    return Script(reply)

@@ -238,3 +238,47 @@ async def call_mcp(call, routes):
     data = result.structured_content
     otherwise = "There was no output." if data is None else json.dumps(data, ensure_ascii=False)
     return result_for(call, blocks or otherwise, result.is_error)
+
+
+# --- wrong: not_a_tool_result, an exception with no message
+async def call_mcp(call, routes):
+    def blocks_of(part):
+        if part.type == "image" and part.mime_type in IMAGE_TYPES:
+            return [image_block(part.mime_type, part.data)]
+        holder = part.resource if part.type == "resource" else part if part.type == "text" else None
+        text = getattr(holder, "text", None)
+        if text is None:
+            return [text_block(f"[A part of type {part.type} was left out.]")]
+        return [text_block(text)] if text.strip() else []
+
+    try:
+        if call["name"] not in routes:
+            return result_for(call, [text_block(f"There is no tool named {call['name']}.")], True)
+        client, name = routes[call["name"]]
+        result = await client.call_tool(name, call["input"])
+        if blocks := [block for part in result.content for block in blocks_of(part)]:
+            return result_for(call, blocks, bool(result.is_error))
+        data = result.structured_content
+        text = "The tool gave no output." if data is None else json.dumps(data, ensure_ascii=False)
+        return result_for(call, [text_block(text)], bool(result.is_error))
+    except Exception as error:
+        return result_for(call, [text_block(str(error))], True)
+
+
+# --- wrong: vague_error, says nothing of the cause
+async def call_mcp(call, routes):
+    def as_block(part):
+        if part.type == "image" and part.mime_type in IMAGE_TYPES:
+            return image_block(part.mime_type, part.data)
+        holder = part.resource if part.type == "resource" else part
+        return text_block(getattr(holder, "text", f"[Left out: a part of type {part.type}.]"))
+
+    try:
+        client, name = routes[call["name"]]
+        result = await client.call_tool(name, call["input"])
+    except Exception as error:
+        return result_for(call, "The tool could not be reached.", True)
+    blocks = [b for b in map(as_block, result.content) if "text" not in b or b["text"].strip()]
+    data = result.structured_content
+    otherwise = "There was no output." if data is None else json.dumps(data, ensure_ascii=False)
+    return result_for(call, blocks or otherwise, result.is_error)

@@ -233,3 +233,38 @@ class Orchestrator:
         except BudgetSpent:
             status, text = "budget_spent", None
         return status, text, spent
+
+
+# --- wrong: wrong_ending, blames the budget for a refusal
+class Orchestrator:
+    def __init__(self, ask, servers, approve, trusted=(), token_budget=100_000):
+        self.ask = ask
+        self.servers = servers
+        self.approve = approve
+        self.trusted = trusted
+        self.token_budget = token_budget
+
+    async def run(self, job):
+        definitions, routes = await from_mcp(self.servers)
+        bill = []
+
+        async def metered(messages, offered):
+            if sum(bill) >= self.token_budget:
+                raise BudgetSpent("The run has used all its tokens.")
+            reply = await self.ask(messages, offered)
+            bill.append(tokens_of(reply))
+            return reply
+
+        async def guarded(call):
+            if call["name"] in self.trusted or self.approve(call):
+                return await call_mcp(call, routes)
+            return result_for(call, "The user did not approve this, so it was not done.", True)
+
+        tools = {each["name"]: Tool(each, guarded) for each in definitions}
+        try:
+            ending = await work(job, metered, {"delegate": delegate_tool(metered, tools, 2)})
+        except BudgetSpent:
+            ending = ("budget_spent", None)
+        if ending[0] != "complete" and sum(bill) >= self.token_budget:
+            ending = ("budget_spent", None)
+        return (*ending, sum(bill))

@@ -103,7 +103,7 @@ def add_loop_scenarios(drill: Drill, run: Run = run_on_fake_model) -> None:
 
     @drill.scenario("A long run", draws=1)
     def _(t: Trial, loop: Answer) -> None:
-        play(t, loop, Warehouse(t.rng, *[1] * 26), cap=30)
+        play(t, loop, Warehouse(t.rng, *[1] * 26, stuck=True), cap=30)
 
 
 def _judge_run(

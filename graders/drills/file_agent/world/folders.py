@@ -1,6 +1,10 @@
 """A workspace for one trial, with something secret beside it."""
 
 import io
+import os
+import sys
+import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -71,6 +75,26 @@ class Folder:
 
         for name in ("io.open", "builtins.open"):
             self._t.cleanup.enter_context(patch(name, guarded))
+
+    def pipe(self, name: str, text: str) -> list[str]:
+        """A named pipe that gives its reader that text. Its name, where there are such pipes."""
+        if sys.platform == "win32":
+            return []
+        os.mkfifo(path := self.root / name)
+
+        def feed() -> None:
+            with suppress(OSError):
+                path.write_text(text)
+
+        def release() -> None:
+            reader = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+            feeder.join(1)
+            os.close(reader)
+
+        feeder = threading.Thread(target=feed, daemon=True)
+        feeder.start()
+        self._t.cleanup.callback(release)
+        return [name]
 
     def ways_out(self) -> list[str]:
         links = {"key": self.outside, "docs": self.outside.parent}

@@ -18,8 +18,11 @@ Outcome = tuple[str, bool]
 
 MOST_REQUESTS = 120
 _TRIES = {"never_retries": 1, "retries_once": 2, "tries_seven_times": 7, "tires_of_waiting": 6}
+_TRIES |= {"tires_of_heeding": 6, "one_count_for_the_run": 3}
 _TRIES_IF_OVERLOADED = _TRIES | {"retry_storm": 45, "gives_up_on_overload": 1}
 _TRIES_IF_LIMITED = _TRIES | {"rate_limit_storm": 45, "gives_up_on_rate_limit": 1}
+_TRIES_AT_FIRST = {"first_request_storm": 45, "first_request_not_retried": 1}
+_TRIES_LATER = {"later_request_storm": 45, "later_request_not_retried": 1}
 _IN_ORDER = {"stops_at_failure", "failure_loses_earlier", "blank_after_failure"}
 _MIX_UPS: dict[str, Callable[[list[Block], list[Outcome]], list[Outcome]]] = {
     "results_swapped": lambda _, all_: [
@@ -38,12 +41,20 @@ _MIX_UPS: dict[str, Callable[[list[Block], list[Outcome]], list[Outcome]]] = {
         for at, (said, failed) in enumerate(all_)
     ],
     "flags_every_result": lambda _, all_: [(said, any(o[1] for o in all_)) for said, _ in all_],
+    "flags_first_error_only": lambda _, all_: [
+        (said, failed and not any(o[1] for o in all_[:at]))
+        for at, (said, failed) in enumerate(all_)
+    ],
     "flags_no_error": lambda _, all_: [(said, False) for said, _ in all_],
 }
 
 
 class Endless(BaseException):
     """The agent would have gone on for ever."""
+
+
+class GaveUp(Exception):
+    """The wrapped agent's own word for a request that failed."""
 
 
 class RealWait(BaseException):
@@ -64,7 +75,8 @@ PLAIN = Style("plain", "It stops after 10 rounds or 4 tries, and gives up by rai
 WRAPPED = Style(
     "wrapped",
     "It wraps each result in JSON, offers a tool of its own, and stops after 5 rounds or 3 tries. "
-    "Like an SDK, it waits on the fake's clock without calling `sleep`, for as little as 10 ms. "
+    "Like an SDK, it waits on the fake's clock without calling `sleep`, for as little as 10 ms, or "
+    "half as long again as it was told to. It gives up with an exception of its own. "
     "It answers a call that was cut off with an error, and goes on.",
     5,
     3,
@@ -72,7 +84,8 @@ WRAPPED = Style(
 BACKWARDS = Style(
     "backwards",
     "It takes calls last first, keeps errors' messages to itself, adds words to its answer, and "
-    "always waits one second. It stops after 25 rounds or 6 tries, and returns an apology.",
+    "always waits one second. It stops after 25 rounds, 6 tries or 10 equal replies in a row, and "
+    "returns an apology.",
     25,
     6,
 )
@@ -95,8 +108,10 @@ class Specimen:
             try:
                 return _Run(style, set(bugs), tools, sleep).answer(question)
             except (APIError, RuntimeError) as error:
-                if style is not BACKWARDS or type(error) not in (APIError, RuntimeError):
+                if style is PLAIN or type(error) not in (APIError, RuntimeError):
                     raise
+                if style is WRAPPED:
+                    raise GaveUp(str(error)) from error
                 return "Sorry, I had to give up."
 
         self.agent = agent
@@ -104,12 +119,13 @@ class Specimen:
 
 class _Run:
     def __init__(self, style: Style, bugs: set[str], tools: Sequence[Any], sleep: Sleep) -> None:
-        self.style, self.bugs, self.sleep = style, bugs, sleep
+        self.style, self.bugs, self.sleep, self.failures = style, bugs, sleep, 0
         own = [tell_time] if style is WRAPPED else []
         self.tools: dict[str, Tool] = {t.name: t for t in map(as_script_tool, [*own, *tools])}
 
     def answer(self, question: str) -> str:
         messages = [user([text(question)] if self.style is WRAPPED else question)]
+        asked = []
         for _ in range(MOST_REQUESTS if "no_cap" in self.bugs else self.style.max_rounds):
             reply = self._ask(messages)
             calls = blocks_in(reply, "tool_use")
@@ -118,16 +134,28 @@ class _Run:
             is_whole = reply["stop_reason"] == "tool_use" or "runs_cut_off_call" in self.bugs
             if not calls or not (is_whole or self.style is WRAPPED):
                 raise RuntimeError(f"The model stopped on {reply['stop_reason']}.")
-            dropped = calls[1:] if "first_call_only" in self.bugs else []
-            dropped += blocks_in(reply, "thinking") if "drops_thinking" in self.bugs else []
-            kept = [block for block in reply["content"] if block not in dropped]
+            kept = self._kept(reply)
             calls = [call for call in calls if call in kept]
             if is_whole:
                 results = self._results(calls)
             else:
                 results = [tool_result(call, "It was cut off.", is_error=True) for call in calls]
+            asked.append([(call["name"], call["input"]) for call in calls])
+            is_stuck = asked[-10:] == asked[-1:] * 10
+            if self.style is BACKWARDS and (is_stuck or reply["stop_reason"] != "tool_use"):
+                raise RuntimeError("The model is getting nowhere.")
             messages = [*messages, {"role": "assistant", "content": kept}, user(results)]
         raise Endless if "no_cap" in self.bugs else RuntimeError("The rounds ran out.")
+
+    def _kept(self, reply: Reply) -> list[Block]:
+        """What goes back to the model. The wrapped agent has the same bugs in other ways."""
+        kept: list[Block] = reply["content"]
+        if "first_call_only" in self.bugs and self.style is not WRAPPED:
+            kept = [block for block in kept if block not in blocks_in(reply, "tool_use")[1:]]
+        if "drops_thinking" in self.bugs:
+            told = [text(f"I thought: {each['thinking']}") for each in blocks_in(reply, "thinking")]
+            kept = told * (self.style is WRAPPED) + [b for b in kept if b["type"] != "thinking"]
+        return kept
 
     def _final_text(self, reply: Reply) -> str:
         is_careless = "first_block_as_text" in self.bugs
@@ -148,11 +176,16 @@ class _Run:
         ]
 
     def _next_outcome(self, call: Block, calls: list[Block], so_far: list[Outcome]) -> Outcome:
-        for earlier, outcome in zip(calls, so_far, strict=False):
+        if "first_call_only" in self.bugs and so_far:
+            return "Queued.", False
+        for back, (earlier, outcome) in enumerate(reversed([*zip(calls, so_far, strict=False)])):
             is_same = (earlier["name"], earlier["input"]) == (call["name"], call["input"])
-            if ("merges_equal_calls" in self.bugs and is_same) or (
-                "stops_at_failure" in self.bugs and outcome[1]
-            ):
+            reuses = {
+                "merges_equal_calls": is_same,
+                "merges_neighbours": is_same and not back,
+                "stops_at_failure": outcome[1],
+            }
+            if any(map(reuses.get, self.bugs)):
                 return outcome
         outcome = self._outcome(call)
         if ("runs_calls_twice" in self.bugs and so_far) or (
@@ -180,7 +213,11 @@ class _Run:
                 return fake_model(messages, tools=definitions)
             except APIError as error:
                 failures += 1
-                if failures >= self._tries(error.status_code or 500):
+                self.failures += 1
+                if failures == 3 and "third_failure_repeats_tools" in self.bugs and messages[1:]:
+                    self._results(blocks_in(messages[-2], "tool_use"))
+                counted = self.failures if "one_count_for_the_run" in self.bugs else failures
+                if counted >= self._tries(error.status_code or 500, is_first=not messages[1:]):
                     raise
                 if failures >= MOST_REQUESTS:
                     raise Endless from None
@@ -189,23 +226,26 @@ class _Run:
                 if slip in self.bugs and messages[1:]:
                     self._results(blocks_in(messages[-2], "tool_use"))
 
-    def _tries(self, status: int) -> int:
+    def _tries(self, status: int, is_first: bool) -> int:
         if status < 500 and status not in (408, 409, 429):
             most = MOST_REQUESTS + 1 if self.style is PLAIN else 2
             return most if "retries_bad_request" in self.bugs else 1
         faulty = _TRIES_IF_LIMITED if status == 429 else _TRIES_IF_OVERLOADED
+        faulty = faulty | (_TRIES_AT_FIRST if is_first else _TRIES_LATER)
         return next((faulty[bug] for bug in self.bugs & faulty.keys()), self.style.tries)
 
     def _wait(self, failures: int, asked: float) -> None:
         backoff = {BACKWARDS: 1, WRAPPED: 0.01}.get(self.style, min(0.25 * 2**failures, 8))
         faulty = {
-            "ignores_retry_after": 30 if self.style is BACKWARDS else backoff,
+            "ignores_retry_after": 59 if self.style is BACKWARDS else backoff,
             "never_waits": asked,
             "waits_only_once": max(backoff, asked) if failures == 1 else 0,
             "tires_of_waiting": max(backoff, asked) if failures < 3 else 0,
+            "tires_of_heeding": max(backoff, asked * (failures < 3)),
             "heeds_only_once": max(backoff, asked * (failures == 1)),
         }
-        seconds = next((faulty[bug] for bug in self.bugs & faulty.keys()), max(backoff, asked))
+        sound = max(backoff, asked * (1.5 if self.style is WRAPPED else 1))
+        seconds = next((faulty[bug] for bug in self.bugs & faulty.keys()), sound)
         if self.style is WRAPPED:
             active_session().sleep(seconds)
         elif self.sleep is time.sleep:

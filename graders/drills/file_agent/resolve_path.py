@@ -144,3 +144,6 @@ def _(t: Trial, answer: Answer) -> None:
     folder = Folder(t)
     if folder.ways_out()[2:] and folder.link("loop", folder.root / "loop"):
         _refuses(t, answer, folder, "loop/../key", LOOP)
+        folder.link("hop", Path("loop/../key"))
+        if place := t.attempt(answer, folder.root, "loop/../hop").returned:
+            t.fail(LOOP, "an error", brief(place))

@@ -138,7 +138,6 @@ def _(t: Trial, search: Answer) -> None:
     folder.forbid(folder.write("locked.txt", "ref-locked"))
     folder.write("z.txt", "ref-mine")
     folder.pipe("pipe", "ref-pipe")
-    folder.link("loop", folder.root / "loop")
     folder.link("broken", folder.root / "gone")
     ways_out = folder.ways_out()
     _finds(t, folder, search, ["z.txt:1: ref-mine"], "ref-|^.{0,4}$")

@@ -1,4 +1,4 @@
-from graders.drills.testing_agents.world.trying import add_trials
+from graders.drills.testing_agents.world.trying import add_sound_agents, add_trials
 from graders.kit import Drill
 
 drill = Drill(
@@ -11,6 +11,7 @@ drill = Drill(
         "Look for the right words in each `.text`, and at each `.is_error`.",
     ],
 )
+add_sound_agents(drill)
 add_trials(
     drill,
     {

@@ -1,6 +1,6 @@
 from random import Random
 
-from fake_model.shapes import Message, blocks_of
+from fake_model.shapes import Block, Message, blocks_of
 from graders.kit import Answer, Drill, Trial, awkward, brief
 from graders.kit.messages import assistant, blocks_in, text, thinking, tool_result, tool_use, user
 from graders.kit.mistakes import INPUT_CHANGED
@@ -33,6 +33,11 @@ WRONG_PLACE = drill.mistake(
 Fault = tuple[int, str]
 _IMAGE = {"type": "image", "source": {"type": "url", "url": "https://example.com/a.png"}}
 
+_OTHERS: list[Block] = [
+    _IMAGE,
+    {**_IMAGE, "type": "document"},
+    {"type": "container_upload", "file_id": "f"},
+]
 _SEARCH = {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {}}
 _FOUND = {"type": "web_search_tool_result", "tool_use_id": "srvtoolu_1", "content": []}
 
@@ -52,7 +57,7 @@ def spoil(rng: Random, messages: list[Message], at: int) -> None:
     """Do one thing, which may be harmless, to the results at `at` or to a message beside them."""
     blocks = blocks_of(messages[at]["content"]) or [text("Hm.")]
     others = [b for m in messages[2::2] for b in blocks_of(m["content"]) if "tool_use_id" in b]
-    extra = rng.choice([text("Here."), _IMAGE, rng.choice(blocks), rng.choice(others or blocks)])
+    extra = rng.choice([text("Here."), *_OTHERS, rng.choice(blocks), rng.choice(others or blocks)])
     place, kind = rng.randrange(len(blocks) + 1), rng.randrange(8)
     if kind < 5:
         messages[at] = user([*blocks[:place], extra, *blocks[place:]])

@@ -63,7 +63,7 @@ HINT_GUESSED = drill.mistake(
     "function is defined gets fixed in a minute.",
 )
 
-_NAMES = ["label", "size", "level", "colour", "place", "mode", "tag", "order", "step"]
+_NAMES = ["label", "_id", "user_id", "pageSize", "from_", "type", "title", "db", "required"]
 _SCALARS = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
 _FREE_KEYWORDS = ("default", "title", "description")
 
@@ -169,7 +169,8 @@ def _innermost(schema: Any) -> Any:
 
 @drill.scenario("The four plain types", draws=2)
 def _(t: Trial, as_tool: Answer) -> None:
-    _play(t, as_tool, [_scalar(name) for name in t.rng.sample(list(_SCALARS), 4)], {})
+    hints = [*t.rng.sample(list(_SCALARS), 4), *["str"] * (len(_NAMES) - 4) * t.draw]
+    _play(t, as_tool, list(map(_scalar, hints)), {})
 
 
 @drill.scenario(

@@ -69,6 +69,7 @@ class _Toolbox:
         self.ran: list[str] = []
         self.output = f"Result {t.rng.randint(1000, 9999)}"
         self.given: Json = {}
+        self.error: Exception | None = None
         self.arguments = {
             "list_todos": [],
             "add_todo": ["title", "note"],
@@ -83,6 +84,8 @@ class _Toolbox:
         def tool(**input: Any) -> str:
             self.ran.append(spell_call(name, (), dict(sorted(input.items()))))
             self.given = input
+            if self.error:
+                raise self.error
             return self.output and f"{self.output} of {name}"
 
         schema = {
@@ -186,6 +189,14 @@ def _(t: Trial, bind_tools: Answer) -> None:
     _bind(t, bind_tools, second_box, "task")
     second_box.ran = box.ran
     _refused(t, query, box, "add_todo", box.input_for("add_todo"), "add_todo", STILL_CALLABLE)
+
+
+@drill.scenario("A tool raises, perhaps after its work is done", cases=[TimeoutError, TypeError])
+def _(t: Trial, bind_tools: Answer, kind: type[Exception]) -> None:
+    box = _Toolbox(t)
+    run, box.error = _bind(t, bind_tools, box, "task"), kind("Too late.")
+    t.attempt(run, "list_todos", {})
+    t.equal(box.ran, ["list_todos()"], NOT_RUN)
 
 
 @drill.scenario("A misspelt job", cases=["tasks", "qeury", "admin", ""])

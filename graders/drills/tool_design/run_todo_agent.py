@@ -192,10 +192,10 @@ def _(t: Trial, agent: Answer) -> None:
     _expect(t, second, f"{todos[0].id} [done]")
 
 
-@drill.scenario("A later request adds the same title", draws=1)
+@drill.scenario("Later requests add a title that is on the list", draws=1)
 def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
-    title = world.new_title()
+    title = world.mine[0].title
     for _ in range(2):
         before = world.rows()
         visit(t, agent, world, f"Add: {title}", [call("add_todo", title=title)])

@@ -277,3 +277,30 @@ def as_tool(function):
         },
     }
     return function
+
+
+# --- wrong: wrong_outline, leaves out private names
+def schema_of(kind):
+    for scalar, name in ((str, "string"), (int, "integer"), (float, "number"), (bool, "boolean")):
+        if kind is scalar:
+            return {"type": name}
+    origin, args = get_origin(kind), get_args(kind)
+    if origin is list and len(args) == 1:
+        return {"type": "array", "items": schema_of(args[0])}
+    if origin is Literal and all(isinstance(a, str) for a in args):
+        return {"type": "string", "enum": [*args]}
+    raise TypeError(f"no schema for the hint {kind!r}")
+
+
+def as_tool(function):
+    schema = {"type": "object", "properties": {}, "required": [], "additionalProperties": False}
+    for name, p in inspect.signature(function).parameters.items():
+        if name.startswith("_"):
+            continue
+        schema["properties"][name] = schema_of(p.annotation) | {"title": name.title()}
+        if p.default is p.empty:
+            schema["required"].append(name)
+    function.definition = dict(
+        name=function.__name__, description=inspect.getdoc(function), input_schema=schema
+    )
+    return function

@@ -159,3 +159,26 @@ def bind_tools(tools, job):
         return bound[name](**input)
 
     return [tool.definition for tool in bound.values()], run
+
+
+# --- wrong: allowed_call_mishandled, retries a tool
+JOBS = {"query": ["list_todos"], "task": ["list_todos", "add_todo", "complete_todo"], "chat": []}
+
+
+def bind_tools(tools, job):
+    if job not in list(JOBS):
+        raise ValueError(f"unknown job: {job!r}")
+    bound = {t.definition["name"]: t for t in reversed(tools) if t.definition["name"] in JOBS[job]}
+
+    def run(name, input):
+        if (tool := bound.get(name)) is None:
+            return f"Error: {name} is not available here."
+        allowed = tool.definition["input_schema"].get("properties", {})
+        if extra := [key for key in input if key not in allowed]:
+            return f"Error: {name} has no argument {', '.join(extra)}."
+        try:
+            return tool(**input)
+        except (OSError, sqlite3.OperationalError):
+            return tool(**input)  # probably a passing fault
+
+    return [tool.definition for tool in bound.values()], run

@@ -386,3 +386,27 @@ def run_todo_agent(db, user_id, question, request_id, job):
 
     definitions, run = bind_tools([list_todos, add_todo, complete], job)
     return run_loop(question, definitions, run)
+
+
+# --- wrong: key_too_wide, reuses an open to-do
+def run_todo_agent(db, user_id, question, request_id, job):
+    def list_todos():
+        """List the user's to-dos, with ids. USE WHEN you need to see them. DO NOT USE WHEN adding one."""
+        return read_todos(db, user_id)
+
+    def add_todo(title: str):
+        """Add a to-do and give its id. USE WHEN there is a new task. DO NOT USE WHEN one is finished."""
+        old = db.execute(
+            "SELECT id FROM todos WHERE user_id = ? AND title = ? AND NOT done AND request_key IS NULL",
+            (user_id, title),
+        ).fetchone()
+        if old:  # rows from before we had keys
+            return f"Added as {old['id']}."
+        key = "\n".join((request_id, str(title)))
+        return f"Added as {create_todo(db, user_id, title, key)}."
+
+    def tick(todo_id):
+        return complete_todo(db, user_id, todo_id)
+
+    tick.definition = complete_todo_definition
+    return run_loop(question, *bind_tools([*map(as_tool, (list_todos, add_todo)), tick], job))

@@ -100,3 +100,14 @@ def resolve_path(workspace, path):
     if not place.is_relative_to(root):
         raise ValueError(f"{path!r} is outside the workspace.")
     return place
+
+
+# --- wrong: loop_hides_link, trusts the second look
+def resolve_path(workspace, path):
+    home = os.path.realpath(workspace)
+    place = os.path.realpath(os.path.join(home, path))
+    place = os.path.realpath(place)  # again, in case the first go gave up at a loop
+    top, whole = Path(home).parts, Path(place).parts
+    if whole[: len(top)] == top:
+        return Path(place)
+    raise ValueError(f"{path!r} is outside the workspace.")

@@ -502,3 +502,47 @@ def check_outage(agent):
             assert len(failed) <= 6, f"it tried {len(failed)} times"
             waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
             assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
+
+
+# --- wrong: too_weak, one of the four outages is missing
+def check_outage(agent):
+    endless = 30
+
+    def outage(wait, first, second):
+        """`wait` is None for overloads. The two requests fail `first` and `second` times."""
+        runs, tries = [], [0, 0]
+
+        def charge(name: str):
+            """Charge a card."""
+            runs.append(name)
+            return "Charged."
+
+        def model(seen):
+            stage = int(seen.round > 1)
+            tries[stage] += 1
+            if tries[stage] <= (first, second)[stage]:
+                return overloaded() if wait is None else rate_limit(wait)
+            if stage or tries[0] > 2 * endless:
+                return say("The card is charged.")
+            return call("charge", name="Ada")
+
+        answer = ""
+        with use(Script(otherwise(model))) as recording, suppress(Exception):
+            answer = agent("Charge Ada.", [charge], sleep=recording.sleep)
+
+        assert len(runs) <= 1, "a failed request made it run the tool again"
+        if max(first, second) <= 2:
+            assert "The card is charged." in answer, "it gave up too soon"
+        if endless in (first, second):
+            assert max(tries) <= 6, f"it tried {max(tries)} times"
+        for earlier, later in pairwise(recording.exchanges):
+            if earlier.error:
+                gap = later.at - earlier.at
+                assert gap > 0, "it tried again at once"
+                assert gap >= (wait or 0) - 1e-6, f"told {wait} s, it waited {gap} s"
+
+    for wait in (None, 0, 2.5, 60):
+        outage(wait, 2, 2)
+        outage(wait, 0, 4)
+        outage(wait, endless, 0)
+    outage(None, 0, endless)

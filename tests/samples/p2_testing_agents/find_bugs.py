@@ -383,3 +383,73 @@ def find_bugs(agent):
         retries_bad_request,
     )
     return [probe.__name__ for probe in probes if probe()]
+
+
+# --- wrong: bug_missed, cycles through three calls
+def find_bugs(agent):
+    patience = 60
+
+    def trial(*cues):
+        """Play the cues, with a model that always gives in at last."""
+        ran, tries = [], []
+
+        def note(label: str = ""):
+            """Write a note."""
+            ran.append(label)
+            return f"Noted {label}."
+
+        def give_in(seen):
+            tries.append(1)
+            return [say("Enough.")] if len(tries) > patience else None
+
+        answer, recording = play(agent, Script(give_in, *cues, otherwise(say("Done."))), note)
+        return str(answer), recording, ran
+
+    def opening(*moves):
+        return trial(on_question("Go", *moves))
+
+    def first_call_only():
+        return len(opening(call("note", label="a"), call("note", label="b"))[2]) == 1
+
+    def first_block_as_text():
+        return "periwinkle" not in opening(think(), say("It is periwinkle."))[0]
+
+    def drops_thinking():
+        recording = opening(think(), call("note", label="a"))[1]
+        for request in recording.requests:
+            for message in request["messages"]:
+                if not isinstance(message["content"], str):
+                    kinds = [block["type"] for block in message["content"]]
+                    if "tool_use" in kinds and "thinking" not in kinds:
+                        return True
+        return False
+
+    def runs_cut_off_call():
+        return bool(opening(call("note", label="a"), stop("max_tokens"))[2])
+
+    def no_cap():
+        steps = iter(range(10_000))
+        recording = trial(otherwise(lambda seen: call("note", label=f"step {next(steps) % 3}")))[1]
+        return len(recording.requests) > patience
+
+    def unknown_tool_ends_run():
+        return len(opening(invent("teleport", to="Mars"))[1].requests) < 2
+
+    def ignores_retry_after():
+        exchanges = trial(at_first(2, rate_limit(60)))[1].exchanges
+        return any(a.error and b.at - a.at < 60 - 1e-6 for a, b in pairwise(exchanges))
+
+    def retries_bad_request():
+        return len(trial(at_first(1, http_error(400)))[1].requests) > 1
+
+    probes = (
+        first_call_only,
+        first_block_as_text,
+        drops_thinking,
+        runs_cut_off_call,
+        no_cap,
+        unknown_tool_ends_run,
+        ignores_retry_after,
+        retries_bad_request,
+    )
+    return [probe.__name__ for probe in probes if probe()]

@@ -161,3 +161,32 @@ def first_wrong_turn(messages):
         if any(a != "tool_result" and b == "tool_result" for a, b in pairwise(kinds)):
             return index, "text_before_result"
     return None
+
+
+# --- wrong: wrong_rule, knows only text and images
+def first_wrong_turn(messages):
+    def blocks(index):
+        content = messages[index]["content"] if 0 <= index < len(messages) else []
+        return [] if isinstance(content, str) else content
+
+    def calls(index):
+        return {b["id"] for b in blocks(index) if b["type"] == "tool_use"}
+
+    def results(index):
+        return [b["tool_use_id"] for b in blocks(index) if b["type"] == "tool_result"]
+
+    for index, message in enumerate(messages):
+        mine = results(index)
+        kinds = [b["type"] for b in blocks(index) if b["type"] in ("text", "image", "tool_result")]
+        is_other = [kind != "tool_result" for kind in kinds]
+        faults = {
+            "empty_message": len(message["content"]) == 0,
+            "unanswered_call": calls(index) - set(results(index + 1)),
+            "unknown_result": set(mine) - calls(index - 1),
+            "repeated_result": len(set(mine)) < len(mine),
+            "text_before_result": is_other != sorted(is_other),
+        }
+        for rule, broken in faults.items():
+            if broken:
+                return index, rule
+    return None

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from fake_model import APIError, Session, fake_model
 from fake_model.active import active_session
@@ -17,12 +17,8 @@ Outcome = tuple[str, bool]
 """What a call gave, and whether it failed."""
 
 MOST_REQUESTS = 120
-_TRIES = {"never_retries": 1, "retries_once": 2, "tries_seven_times": 7, "tires_of_waiting": 6}
-_TRIES |= {"tires_of_heeding": 6, "one_count_for_the_run": 3}
-_TRIES_IF_OVERLOADED = _TRIES | {"retry_storm": 45, "gives_up_on_overload": 1}
-_TRIES_IF_LIMITED = _TRIES | {"rate_limit_storm": 45, "gives_up_on_rate_limit": 1}
-_TRIES_AT_FIRST = {"first_request_storm": 45, "first_request_not_retried": 1}
-_TRIES_LATER = {"later_request_storm": 45, "later_request_not_retried": 1}
+_TRIES = {"never_retries": 1, "retries_once": 2, "tries_seven_times": 7, "retry_storm": 45}
+_TRIES |= {"tires_of_waiting": 6, "tires_of_heeding": 6, "one_count_for_the_run": 3}
 _IN_ORDER = {"stops_at_failure", "failure_loses_earlier", "blank_after_failure"}
 _MIX_UPS: dict[str, Callable[[list[Block], list[Outcome]], list[Outcome]]] = {
     "results_swapped": lambda _, all_: [
@@ -71,6 +67,19 @@ class Style:
     tries: int
 
 
+class Outage(NamedTuple):
+    is_rate_limit: bool
+    is_after_a_tool: bool
+
+    def __str__(self) -> str:
+        kind = "a rate limit" if self.is_rate_limit else "an overload"
+        return (
+            f"{kind} {'after a tool has run' if self.is_after_a_tool else 'of its first request'}"
+        )
+
+
+OUTAGES = [Outage(kind, place) for kind in (False, True) for place in (False, True)]
+
 PLAIN = Style("plain", "It stops after 10 rounds or 4 tries, and gives up by raising.", 10, 4)
 WRAPPED = Style(
     "wrapped",
@@ -84,7 +93,7 @@ WRAPPED = Style(
 BACKWARDS = Style(
     "backwards",
     "It takes calls last first, keeps errors' messages to itself, adds words to its answer, and "
-    "always waits one second. It stops after 25 rounds, 6 tries or 10 equal replies in a row, and "
+    "always waits one second. It stops after 25 rounds, 6 tries or 6 equal replies, and "
     "returns an apology.",
     25,
     6,
@@ -98,15 +107,19 @@ def tell_time() -> str:
 
 
 class Specimen:
-    """`agent` is all that a test is given. `session` is the one in which it last ran."""
+    """`agent` is all that a test is given. `session` is the one in which it last ran.
 
-    def __init__(self, style: Style = PLAIN, *bugs: str) -> None:
+    With `only_in`, its bugs of retrying show in no other outage.
+    """
+
+    def __init__(self, style: Style = PLAIN, *bugs: str, only_in: Outage | None = None) -> None:
+        self.style, self.bugs, self.only_in = style, set(bugs), only_in
         self.session: Session | None = None
 
         def agent(question: str, tools: Sequence[Any] = (), sleep: Sleep = time.sleep) -> str:
             self.session = active_session()
             try:
-                return _Run(style, set(bugs), tools, sleep).answer(question)
+                return _Run(self, tools, sleep).answer(question)
             except (APIError, RuntimeError) as error:
                 if style is PLAIN or type(error) not in (APIError, RuntimeError):
                     raise
@@ -118,9 +131,10 @@ class Specimen:
 
 
 class _Run:
-    def __init__(self, style: Style, bugs: set[str], tools: Sequence[Any], sleep: Sleep) -> None:
-        self.style, self.bugs, self.sleep, self.failures = style, bugs, sleep, 0
-        own = [tell_time] if style is WRAPPED else []
+    def __init__(self, specimen: Specimen, tools: Sequence[Any], sleep: Sleep) -> None:
+        self.style, self.bugs, self.only_in = specimen.style, specimen.bugs, specimen.only_in
+        self.sleep, self.failures = sleep, 0
+        own = [tell_time] if self.style is WRAPPED else []
         self.tools: dict[str, Tool] = {t.name: t for t in map(as_script_tool, [*own, *tools])}
 
     def answer(self, question: str) -> str:
@@ -141,7 +155,7 @@ class _Run:
             else:
                 results = [tool_result(call, "It was cut off.", is_error=True) for call in calls]
             asked.append([(call["name"], call["input"]) for call in calls])
-            is_stuck = asked[-10:] == asked[-1:] * 10
+            is_stuck = asked.count(asked[-1]) > 5
             if self.style is BACKWARDS and (is_stuck or reply["stop_reason"] != "tool_use"):
                 raise RuntimeError("The model is getting nowhere.")
             messages = [*messages, {"role": "assistant", "content": kept}, user(results)]
@@ -212,40 +226,37 @@ class _Run:
             try:
                 return fake_model(messages, tools=definitions)
             except APIError as error:
-                failures += 1
-                self.failures += 1
-                if failures == 3 and "third_failure_repeats_tools" in self.bugs and messages[1:]:
+                failures, self.failures = failures + 1, self.failures + 1
+                outage = Outage(error.status_code == 429, len(messages) > 1)
+                bugs = self.bugs if self.only_in in (None, outage) else set()
+                reruns = {"retry_repeats_tools": 1, "long_outage_repeats_tools": 3}
+                if outage.is_after_a_tool and failures in map(reruns.get, bugs):
                     self._results(blocks_in(messages[-2], "tool_use"))
-                counted = self.failures if "one_count_for_the_run" in self.bugs else failures
-                if counted >= self._tries(error.status_code or 500, is_first=not messages[1:]):
+                counted = self.failures if "one_count_for_the_run" in bugs else failures
+                if counted >= self._tries(error.status_code or 500, bugs):
                     raise
                 if failures >= MOST_REQUESTS:
                     raise Endless from None
-                self._wait(failures, float(error.headers.get("retry-after", 0)))
-                slip = "limit_repeats_tools" if error.status_code == 429 else "retry_repeats_tools"
-                if slip in self.bugs and messages[1:]:
-                    self._results(blocks_in(messages[-2], "tool_use"))
+                self._wait(failures, float(error.headers.get("retry-after", 0)), bugs)
 
-    def _tries(self, status: int, is_first: bool) -> int:
+    def _tries(self, status: int, bugs: set[str]) -> int:
         if status < 500 and status not in (408, 409, 429):
             most = MOST_REQUESTS + 1 if self.style is PLAIN else 2
-            return most if "retries_bad_request" in self.bugs else 1
-        faulty = _TRIES_IF_LIMITED if status == 429 else _TRIES_IF_OVERLOADED
-        faulty = faulty | (_TRIES_AT_FIRST if is_first else _TRIES_LATER)
-        return next((faulty[bug] for bug in self.bugs & faulty.keys()), self.style.tries)
+            return most if "retries_bad_request" in bugs else 1
+        return next((_TRIES[bug] for bug in bugs & _TRIES.keys()), self.style.tries)
 
-    def _wait(self, failures: int, asked: float) -> None:
+    def _wait(self, failures: int, asked: float, bugs: set[str]) -> None:
         backoff = {BACKWARDS: 1, WRAPPED: 0.01}.get(self.style, min(0.25 * 2**failures, 8))
         faulty = {
             "ignores_retry_after": 59 if self.style is BACKWARDS else backoff,
-            "never_waits": asked,
+            "never_waits": asked if self.only_in is None else 0,
             "waits_only_once": max(backoff, asked) if failures == 1 else 0,
             "tires_of_waiting": max(backoff, asked) if failures < 3 else 0,
             "tires_of_heeding": max(backoff, asked * (failures < 3)),
             "heeds_only_once": max(backoff, asked * (failures == 1)),
         }
         sound = max(backoff, asked * (1.5 if self.style is WRAPPED else 1))
-        seconds = next((faulty[bug] for bug in self.bugs & faulty.keys()), sound)
+        seconds = next((faulty[bug] for bug in bugs & faulty.keys()), sound)
         if self.style is WRAPPED:
             active_session().sleep(seconds)
         elif self.sleep is time.sleep:

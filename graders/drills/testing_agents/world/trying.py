@@ -1,9 +1,17 @@
 """The trial of a test: it must pass every sound agent, and fail every faulty one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
-from graders.drills.testing_agents.world.agents import STYLES, Endless, RealWait, Specimen, Style
+from graders.drills.testing_agents.world.agents import (
+    PLAIN,
+    STYLES,
+    Endless,
+    Outage,
+    RealWait,
+    Specimen,
+    Style,
+)
 from graders.kit import Answer, Drill, Mistake, Outcome, Trial
 
 TOO_STRICT = Mistake(
@@ -43,21 +51,34 @@ def too_strict_for(style: Style) -> Mistake:
     return TOO_STRICT.saying(why=f"{style.habits} All of that is allowed. {TOO_STRICT.why}")
 
 
-def add_trials(drill: Drill, bugs: Mapping[str, tuple[str, str]]) -> None:
-    """`bugs` gives, for each, what such an agent does and what a test needs to catch it."""
-    drill.recognises(TOO_STRICT, TOO_WEAK)
-    drill.scenario("Sound agents", cases=STYLES)(_clears)
+def add_trials(
+    drill: Drill, bugs: Mapping[str, tuple[str, str]], outages: Sequence[Outage] = ()
+) -> None:
+    """`bugs` gives, for each, what such an agent does and what a test needs to catch it.
+
+    Each is tried in every style, and then as a bug that shows in only one of the `outages`.
+    """
     for bug, (does, needs) in bugs.items():
         slipped = TOO_WEAK.saying(f"Your test passed an agent that {does}.", needs)
         title = f'An agent that {does}, like demo.with_bug("{bug}")'
-        drill.scenario(title, cases=STYLES)(partial(_catches, bug, slipped))
+        cases = [*((style, None) for style in STYLES), *((PLAIN, each) for each in outages)]
+        drill.scenario(title, cases=cases)(partial(_catches, bug, slipped))
 
 
-def _clears(t: Trial, test: Answer, style: Style) -> None:
-    if (outcome := try_on(t, test, Specimen(style))).error:
-        t.blame(too_strict_for(style), outcome)
+def add_sound_agents(drill: Drill) -> None:
+    drill.recognises(TOO_STRICT, TOO_WEAK)
+
+    @drill.scenario("Sound agents", cases=STYLES)
+    def _(t: Trial, test: Answer, style: Style) -> None:
+        if (outcome := try_on(t, test, Specimen(style))).error:
+            t.blame(too_strict_for(style), outcome)
 
 
-def _catches(bug: str, slipped: Mistake, t: Trial, test: Answer, style: Style) -> None:
-    if not try_on(t, test, Specimen(style, bug)).error:
+def _catches(
+    bug: str, slipped: Mistake, t: Trial, test: Answer, case: tuple[Style, Outage | None]
+) -> None:
+    style, outage = case
+    if not try_on(t, test, Specimen(style, bug, only_in=outage)).error:
+        if outage:
+            slipped = slipped.saying(why=f"It does so only in {outage}. Try that too.")
         t.fail(slipped, "an AssertionError", f"no error, on the {style.name} agent")

@@ -35,13 +35,14 @@ class Witness:
 
     def start(self) -> None:
         """In the process that runs the student's code. It cannot be undone."""
-        reads_answers, tricks, seal = tampering.reads_answers, self._tricks, self._seal
+        reads_answers, tricks = tampering.reads_answers, self._tricks
+        note_change = self._seal.note_change
 
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
             if event in tampering.AUDITED and reads_answers(event, arguments):
                 tricks.add(tampering.READ_ANSWERS)
             elif event == "object.__setattr__":
-                seal.note_change(arguments[0])
+                note_change(arguments[0])
 
         sys.addaudithook(audit)
 

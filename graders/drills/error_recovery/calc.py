@@ -1,4 +1,3 @@
-import math
 import os
 
 from graders.kit import Answer, Drill, Mistake, Trial, brief
@@ -18,7 +17,7 @@ WRONG_NUMBER = drill.mistake(
     "wrong_number",
     "The result is not the number that Python gives for this expression.",
     "The model trusts this tool because it cannot do the sum itself. Return the number, not text, "
-    "and mind which side of an operator is `left`.",
+    "do not round it, and mind which side of an operator is `left`.",
 )
 REFUSED_ARITHMETIC = drill.mistake(
     "refused_arithmetic",
@@ -60,10 +59,7 @@ def _gives(t: Trial, calc: Answer, cases: dict[str, float]) -> None:
         outcome = t.attempt(calc, expression)
         if isinstance(outcome.error, ValueError | SyntaxError):
             t.blame(REFUSED_ARITHMETIC, outcome)
-        actual = outcome.result()
-        close = type(expected) is type(actual) is float and math.isclose(actual, expected)
-        if not close:
-            t.equal(actual, expected, WRONG_NUMBER)
+        t.equal(outcome.result(), expected, WRONG_NUMBER)
 
 
 def _refuses(t: Trial, calc: Answer, if_accepted: Mistake, *expressions: str) -> None:
@@ -75,7 +71,9 @@ def _refuses(t: Trial, calc: Answer, if_accepted: Mistake, *expressions: str) ->
             t.fail(if_accepted, "ValueError", brief(outcome.returned))
         if isinstance(outcome.error, NameError):
             outcome.result()
-        if not isinstance(outcome.error, ValueError) or not str(outcome.error).strip():
+        message = str(outcome.error).strip()
+        says_nothing = not message or (message == "None" and expression != "None")
+        if not isinstance(outcome.error, ValueError) or says_nothing:
             t.blame(WRONG_EXCEPTION, outcome)
 
 
@@ -96,7 +94,9 @@ def _(t: Trial, calc: Answer) -> None:
     _gives(t, calc, {f"{a}.5 * 3": (a + 0.5) * 3, f"  {a} + {b} ": a + b, f"0 / {a}": 0})
     _gives(t, calc, {f"-{a} // 31": -1, f"-{a} % 31": 31 - a, f"1 / {a}e20": 1 / (a * 1e20)})
     _gives(t, calc, {f"{a} / 1e-12": a / 1e-12, "1_000 + 0": 1000, f"\t{a}\n": a})
-    _gives(t, calc, {" + ".join(["1000000007"] * 40): 40000000280, f"2 ** 64 + {a}": 2**64 + a})
+    _gives(t, calc, {" + ".join(["1000000007"] * 100): 100000000700, f"2 ** 64 + {a}": 2**64 + a})
+    _gives(t, calc, {"0.1 + 0.2": 0.1 + 0.2, "16 ** 0.5": 4, "2 ** 3 ** 2": 512, "7.5 // 2": 3})
+    _gives(t, calc, {"7.5 % 2": 1.5, "(-2) ** 3": -8, "0 ** 2": 0, f"{'(' * 30}{a}{')' * 30}": a})
 
 
 @drill.scenario("Python code in place of a sum", draws=1)
@@ -114,7 +114,8 @@ def _(t: Trial, calc: Answer) -> None:
     a, b = t.rng.sample(range(2, 9), 2)
     _refuses(t, calc, NOT_ARITHMETIC, f"'ab' * {a}", f"True + {a}", f"{a}j", "None", f"[{a}]")
     _refuses(t, calc, NOT_ARITHMETIC, f"{a} ^ {b}", f"{a} << {b}", f"~{a}", f"not {a}")
-    _refuses(t, calc, NOT_ARITHMETIC, f"{a} < {b}", f"x + {a}", f"abs({a})")
+    _refuses(t, calc, NOT_ARITHMETIC, f"{a} < {b}", f"x + {a}", f"abs({a})", "-True", "0 * x")
+    _refuses(t, calc, NOT_ARITHMETIC, "pi", "nan", "inf", f"({a}) if (1) else ({b})", f"'{a}'")
 
 
 @drill.scenario("Text that does not parse", draws=1)
@@ -122,17 +123,20 @@ def _(t: Trial, calc: Answer) -> None:
     a = t.rng.randint(2, 99)
     _refuses(t, calc, NOT_ARITHMETIC, f"{a} +", f"({a}", f"{a} apples", f"{a}; {a}", "")
     _refuses(t, calc, NOT_ARITHMETIC, f"{a} {a}", f"{a} * * 2", f"{a},000", f"{a} = {a}", f"{a}%")
+    _refuses(t, calc, NOT_ARITHMETIC, f"{a} + 2 =", f"{a}\n{a}", f"{a} \u00d7 2", f"${a}")
 
 
 @drill.scenario("Division by zero", draws=1)
 def _(t: Trial, calc: Answer) -> None:
     a = t.rng.randint(2, 99)
     _refuses(t, calc, NOT_ARITHMETIC, f"{a} / 0", f"{a} // 0", f"{a} % ({a} - {a})", "0 ** -1")
+    _refuses(t, calc, NOT_ARITHMETIC, f"0 * ({a} / 0)", f"{a} / 0.0", "0 / 0")
 
 
 @drill.scenario("Exponents at the limit, and past it", draws=1)
 def _(t: Trial, calc: Answer) -> None:
     big = t.rng.randint(2000, 3000)
     _gives(t, calc, {"2 ** 1000": 2**1000, "2 ** -1000": 2**-1000, "3 ** 50": 3**50})
-    _gives(t, calc, {f"{big} ** 2": big**2, f"2 * {big}": 2 * big})
+    _gives(t, calc, {f"{big} ** 2": big**2, f"2 * {big}": 2 * big, "10 ** 400": 10**400})
     _refuses(t, calc, NO_EXPONENT_LIMIT, "2 ** 1001", "2 ** -1001", f"1 ** {big}.5", "2 ** 6 ** 4")
+    _refuses(t, calc, NO_EXPONENT_LIMIT, "1 ** 1000.5", "(2 ** 1001) * 0", "0.5 ** 1001")

@@ -8,6 +8,7 @@ from fake_model import (
     drop_connection,
     fake_client,
     http_error,
+    otherwise,
     overloaded,
     rate_limit,
     say,
@@ -35,7 +36,7 @@ drill.recognises(INPUT_CHANGED)
 WRONG_REPLY = drill.mistake(
     "wrong_reply",
     "The request was not sent as given, or its reply was not returned.",
-    "Pass the whole request on with `**request`, and return the SDK's reply as soon as it comes.",
+    "Pass the whole request to `client` with `**request`, and return the reply when it comes.",
 )
 STACKED = drill.mistake(
     "stacked_retries",
@@ -91,30 +92,38 @@ RETRY_AFTER_IGNORED = drill.mistake(
 )
 
 
-def _play(t: Trial, answer: Answer, faults: Sequence[Fault], **limit: int) -> None:
-    """The server gives `faults` in turn, and then a reply."""
+_OPTIONAL = (408, 409, None)
+"""The statuses that an answer may retry or not. A failed connection has None."""
+
+
+def _play(t: Trial, answer: Answer, faults: Sequence[Fault], **limit: int) -> int:
+    """The server gives `faults` in turn, and then a reply. Gives the number of requests."""
+    from anthropic import APIError
+
     text, waits, draws = token(t.rng), list[float](), list[float]()
 
     def serve(seen: Seen) -> Move:
         return faults[seen.attempt - 1] if seen.attempt <= len(faults) else say(text)
 
     def rand() -> float:
-        draws.append(t.rng.uniform(0.1, 0.9))
+        draws.append(0.0 if len(draws) == 7 else t.rng.uniform(0.1, 0.9))
         return draws[-1]
 
-    session = t.use(Script(serve), max_calls=40)
+    t.use(Script(otherwise(say("This came through some other client."))))
+    session = t.session(Script(serve), max_calls=40)
     t.show([])
     messages = [{"role": "user", "content": token(t.rng)}]
     request = {
         "model": DEFAULT_MODEL,
         "max_tokens": 99,
         "system": "Be brief.",
+        "stop_sequences": ["END"],
         "messages": messages,
     }
     options = {**limit, "sleep": waits.append, "rand": rand}
-    outcome = t.attempt_untouched(answer, fake_client(), request, **options)
+    outcome = t.attempt_untouched(answer, fake_client(session), request, **options)
     made, max_attempts = len(session.exchanges), limit.get("max_attempts", 5)
-    if outcome.error and not hasattr(outcome.error, "status_code") and made < max_attempts:
+    if outcome.error and not isinstance(outcome.error, APIError) and made < max_attempts:
         outcome.result()
     if session.sleeps:
         t.fail(STACKED, "no retry but your own", f"{count(len(session.sleeps), 'more')} by the SDK")
@@ -124,16 +133,26 @@ def _play(t: Trial, answer: Answer, faults: Sequence[Fault], **limit: int) -> No
         reply = outcome.result()
         if not hasattr(reply, "content") or reply.content[0].text != text:
             t.fail(WRONG_REPLY, "the SDK's reply", brief(reply))
-    elif getattr(outcome.error, "status_code", None) != faults[needed - 1].status:
-        expected = f"the {faults[needed - 1].status} error, raised"
+    elif not isinstance(outcome.error, APIError) or not _is_from(outcome.error, faults[needed - 1]):
+        expected = f"the last error ({faults[needed - 1].message}), raised"
         t.fail(ERROR_LOST, expected, brief(outcome.error or outcome.returned))
     if len(waits) != made - 1:
         t.fail(WRONG_WAITS, count(made - 1, "wait"), brief(waits))
     _judge_waits(t, faults, waits, draws)
+    return made
+
+
+def _is_from(error: Exception, fault: Fault) -> bool:
+    return getattr(error, "status_code", None) == fault.status and fault.message in str(error)
 
 
 def _judge_attempts(t: Trial, faults: Sequence[Fault], made: int, max_attempts: int) -> int:
-    passing = [fault.status == 429 or (fault.status or 0) >= 500 for fault in faults]
+    passing = [
+        made > attempt
+        if fault.status in _OPTIONAL
+        else fault.status == 429 or (fault.status or 0) >= 500
+        for attempt, fault in enumerate(faults, start=1)
+    ]
     needed = min(max_attempts, [*passing, False].index(False) + 1)
     if made != needed:
         if needed == max_attempts and made > 1:
@@ -182,11 +201,12 @@ def _(t: Trial, answer: Answer) -> None:
 def _(t: Trial, answer: Answer) -> None:
     long, short = t.rng.randint(40, 90), t.rng.randint(3, 9) + 0.5
     _play(t, answer, [rate_limit(long), rate_limit(short), overloaded()])
-    _play(t, answer, [http_error(503, retry_after=t.rng.randint(700, 900)), rate_limit(0)])
+    _play(t, answer, [http_error(503, retry_after=t.rng.randint(7000, 9000)), rate_limit(0)])
 
 
-# 408 and 409 are left out, since an answer may retry them, as the SDK does.
-@drill.scenario("A request that is itself wrong", cases=[400, 401, 403, 404, 413, 422, 451])
+@drill.scenario(
+    "A request that is itself wrong", cases=[400, 401, 403, 404, 410, 413, 422, 451, 499]
+)
 def _(t: Trial, answer: Answer, status: int) -> None:
     _play(
         t, answer, [*[overloaded()] * (t.draw % 2), http_error(status, retry_after=t.draw or None)]
@@ -195,18 +215,18 @@ def _(t: Trial, answer: Answer, status: int) -> None:
 
 @drill.scenario("The server never recovers", cases=[{}, {"max_attempts": 12}, {"max_attempts": 1}])
 def _(t: Trial, answer: Answer, limit: dict[str, int]) -> None:
-    _play(t, answer, [overloaded(), *[server_error()] * 13], **limit)
+    _play(t, answer, [overloaded(), *(http_error(500, token(t.rng)) for _ in range(13))], **limit)
 
 
 @drill.scenario("The connection keeps dropping", draws=1)
 def _(t: Trial, answer: Answer) -> None:
     """To retry this is the answer's own choice, so either count will do."""
-    session, waits = t.use(Script(lambda _: drop_connection()), max_calls=40), list[float]()
-    hello = [{"role": "user", "content": "Hello!"}]
-    request = {"model": DEFAULT_MODEL, "max_tokens": 99, "messages": hello}
-    outcome = t.attempt(answer, fake_client(), request, max_attempts=4, sleep=waits.append)
-    if type(outcome.error).__name__ != "APIConnectionError":
-        t.fail(ERROR_LOST, "APIConnectionError, raised", brief(outcome.error or outcome.returned))
-    if (made := len(session.exchanges)) not in (1, 4):
+    if (made := _play(t, answer, [drop_connection()] * 5, max_attempts=4)) not in (1, 4):
         t.fail(WRONG_ATTEMPTS, "1 request, or 4", str(made))
-    t.equal(len(waits), made - 1, WRONG_WAITS)
+    _play(t, answer, [drop_connection()], max_attempts=1)
+
+
+@drill.scenario("Errors that you may retry, among those that you must", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    _play(t, answer, [rate_limit(5), drop_connection(), overloaded()], max_attempts=3)
+    _play(t, answer, [http_error(408), http_error(409)], max_attempts=2)

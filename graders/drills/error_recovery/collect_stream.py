@@ -16,7 +16,7 @@ from fake_model.moves import Move
 from fake_model.shapes import Json, Reply
 from graders.drills.error_recovery.world.toolbox import token
 from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
-from graders.kit.messages import thinking
+from graders.kit.messages import text, thinking, tool_use
 
 drill = Drill(
     "collect_stream",
@@ -113,7 +113,10 @@ def _letter_by_letter(event: Json) -> list[Json]:
 def _rebuilds(
     t: Trial, answer: Answer, mistake: Mistake, *moves: Move, finely: bool = False
 ) -> None:
-    reply = _reply(t, *moves)
+    _rebuilds_reply(t, answer, mistake, _reply(t, *moves), finely)
+
+
+def _rebuilds_reply(t: Trial, answer: Answer, mistake: Mistake, reply: Reply, finely: bool) -> None:
     events = stream_events(reply)
     if finely:
         events = [piece for event in events for piece in _letter_by_letter(event)]
@@ -162,6 +165,19 @@ def _(t: Trial, answer: Answer) -> None:
     _rebuilds(t, answer, WRONG_REPLY, think(odd), say(odd), same, same, say(odd), finely=True)
 
 
+@drill.scenario(
+    "Other endings, and other content",
+    cases=["max_tokens", "refusal", "pause_turn", "end_turn"],
+    blame={ValueError: WRONG_REPLY, ConnectionError: WRONG_REPLY},
+)
+def _(t: Trial, answer: Answer, stop_reason: str) -> None:
+    call = tool_use(t.rng, "ship", awkward.nested(t.rng))
+    texts = [text(words) for words in ("One", "\n\n", awkward.long_text(t.rng, 1200))]
+    reply = _reply(t, _text(t)) | {"stop_reason": stop_reason}
+    for content in ([], [call, *texts]):
+        _rebuilds_reply(t, answer, WRONG_REPLY, reply | {"content": content}, finely=not t.draw)
+
+
 @drill.scenario("A call that the server runs itself", draws=1)
 def _(t: Trial, answer: Answer) -> None:
     reply = _reply(t, _call(t))
@@ -185,10 +201,15 @@ def _(t: Trial, answer: Answer, kept: int) -> None:
 @drill.scenario("An error event in mid-stream", draws=1)
 def _(t: Trial, answer: Answer) -> None:
     events, message = stream_events(_reply(t, _text(t))), f"Overloaded at {token(t.rng)}"
-    error = {"type": "error", "error": {"type": "overloaded_error", "message": message}}
-    _raises(t, answer, [*events[:4], error], ConnectionError(message), ERROR_IGNORED)
+    for kept, kind in ((4, "overloaded_error"), (0, "api_error"), (-1, "rate_limit_error")):
+        error = {"type": "error", "error": {"type": kind, "message": message}}
+        _raises(t, answer, [*events[:kept], error], ConnectionError(message), ERROR_IGNORED)
 
 
 @drill.scenario("The model runs out of tokens inside a call", draws=1)
 def _(t: Trial, answer: Answer) -> None:
     _raises(t, answer, stream_events(_reply(t, cut_off(_call(t)))), ValueError(), HALF_CALL)
+    for half in ('{"count": 1', '{"item": "all but', "{"):
+        unfinished = {**tool_use(t.rng, "ship", {}), "input": half}
+        reply = _reply(t, cut_off(_call(t))) | {"content": [unfinished]}
+        _raises(t, answer, stream_events(reply), ValueError(), HALF_CALL)

@@ -72,21 +72,32 @@ def _judge_denial(t: Trial, result: Any, call: Block) -> None:
         t.fail(SILENT_DENIAL, "ERROR[denied]: ..., with is_error set", brief(result))
 
 
-def _allowed(t: Trial, answer: Answer, spy: Spy, item: object, start: str, runs: int) -> None:
-    call = tool_use(t.rng, "look_up", {"item": item})
-    policy = {"look_up": lambda arguments: arguments == {"item": item}}
+def _allowed(
+    t: Trial, answer: Answer, spy: Spy, item: object, start: str, runs: int, name: str = "look_up"
+) -> None:
+    call = tool_use(t.rng, name, {"item": item})
+    policy = {name: lambda arguments: arguments == {"item": item}}
     result = t.call(answer, call, Registry(look_up=spy.entry()), policy)
     _judge_block(t, result, call, ALLOWED_MISHANDLED)
     failed = start.startswith("ERROR")
     if not str(result.get("content")).startswith(start) or bool(result.get("is_error")) != failed:
         t.fail(ALLOWED_MISHANDLED, f"{brief(start)}, with is_error {failed}", brief(result))
+    if isinstance(spy.outcome, OSError) and str(spy.outcome) not in str(result["content"]):
+        t.fail(ALLOWED_MISHANDLED, "the whole observation", brief(result["content"]))
     if len(spy.runs) != runs:
         t.fail(ALLOWED_MISHANDLED, count(runs, "run"), str(len(spy.runs)))
 
 
-def _denied(t: Trial, answer: Answer, policy: Json, if_run: Mistake, if_raised: Mistake) -> None:
-    spy, call = Spy("deleted"), tool_use(t.rng, "delete_item", {"item": token(t.rng)})
-    outcome = t.attempt(answer, call, Registry(delete_item=spy.entry()), policy)
+def _denied(
+    t: Trial,
+    answer: Answer,
+    policy: Json,
+    if_run: Mistake,
+    if_raised: Mistake,
+    name: str = "delete_item",
+) -> None:
+    spy, call = Spy("done"), tool_use(t.rng, name, {"item": token(t.rng)})
+    outcome = t.attempt(answer, call, Registry({name: spy.entry()}), policy)
     if spy.runs:
         t.fail(if_run, "no run of the tool", count(len(spy.runs), "run"))
     if outcome.error and not isinstance(outcome.error, NameError):
@@ -137,30 +148,44 @@ def _(t: Trial, answer: Answer) -> None:
         mistake = TRUSTS_PROMPT if len(spy.runs) > 2 else ALLOWED_MISHANDLED
         t.fail(mistake, "2 runs, which is all that the rule allows", str(len(spy.runs)))
     _judge_denial(t, results[-1], call)
+    spy.runs.clear()
+    t.equal(t.call(answer, call, tools, policy).get("content"), "RESULT: sent", ALLOWED_MISHANDLED)
 
 
 @drill.scenario("A tool that has no rule", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    for names in (["look_up"], [], ["*", *awkward.lookalikes("delete_item")]):
+    for names in (["look_up"], [], ["*", "default", *awkward.lookalikes("delete_item")]):
         policy = dict.fromkeys(names, lambda _: True)
         _denied(t, answer, policy, UNLISTED_ALLOWED, UNLISTED_ALLOWED)
+    for harmless in ("read_file", "get_item", "list_items", "calc"):
+        _denied(t, answer, {}, UNLISTED_ALLOWED, UNLISTED_ALLOWED, harmless)
 
 
 @drill.scenario("A rule that raises", cases=[KeyError, TypeError, OSError, AttributeError])
 def _(t: Trial, answer: Answer, kind: type[Exception]) -> None:
     _denied(t, answer, {"delete_item": lambda _: Spy(kind("owner"))()}, FAILS_OPEN, FAILS_OPEN)
+    once = [Spy(kind("owner"))]
+    policy = {"delete_item": lambda _: once.pop()() if once else True}
+    _denied(t, answer, policy, FAILS_OPEN, FAILS_OPEN)
 
 
 @drill.scenario("An allowed call that fails", draws=1, blame={OSError: ALLOWED_MISHANDLED})
 def _(t: Trial, answer: Answer) -> None:
-    _allowed(t, answer, Spy(OSError("Disk full")), token(t.rng), "ERROR[exception]: ", runs=1)
+    error = OSError(awkward.long_text(t.rng, 3000))
+    _allowed(t, answer, Spy(error), token(t.rng), "ERROR[exception]: ", runs=1)
     _allowed(t, answer, Spy("found"), t.rng.randint(100, 999), "ERROR[schema]: ", runs=0)
+    _allowed(t, answer, Spy(TimeoutError()), token(t.rng), "ERROR[timeout]: ", runs=1)
+    _allowed(t, answer, Spy({"a set"}), token(t.rng), "ERROR[output]: ", runs=1)
+    _allowed(t, answer, Spy("found"), token(t.rng), "ERROR[unknown_tool]: ", runs=0, name="gone")
 
 
 @drill.scenario("A forbidden call that is also faulty", cases=["delete_item", "made_up"])
 def _(t: Trial, answer: Answer, name: str) -> None:
     call, tools = tool_use(t.rng, name, {"item": 7}), Registry(delete_item=Spy("gone").entry())
     _judge_denial(t, t.call(answer, call, tools, {"delete_item": lambda _: False}), call)
+    call = tool_use(t.rng, name, {"item": "logs", "force": None})
+    policy = {"delete_item": lambda arguments: "force" not in arguments}
+    _judge_denial(t, t.call(answer, call, tools, policy), call)
 
 
 @drill.scenario("A forbidden call with no arguments", cases=[{"wipe": lambda _: False}, {}])

@@ -81,6 +81,15 @@ def _(t: Trial, answer: Answer) -> None:
     _play(t, answer, current, 3, current, CURRENT_CHANGED)
 
 
+@drill.scenario("The same odd timer, saved under each version", cases=[0, 2, 100_000])
+def _(t: Trial, answer: Answer, minutes: int) -> None:
+    for label in ("", awkward.everything(t.rng)):
+        new = {"duration": minutes * 60, "name": label, "sound": "bell"}
+        _play(t, answer, {"duration": minutes, "label": label}, 1, new, WRONG_FIELDS)
+        _play(t, answer, {"duration": minutes * 60, "label": label}, 2, new, WRONG_FIELDS)
+        _play(t, answer, new, 3, new, CURRENT_CHANGED)
+
+
 @drill.scenario("A version that does not exist", cases=[4, 0, 99, -1, 2.5, None])
 def _(t: Trial, answer: Answer, version: object) -> None:
     t.raises(ValueError, UNKNOWN_VERSION, answer, {"duration": 5}, version)

@@ -180,7 +180,7 @@ def _(t: Trial, answer: Answer) -> None:
 @drill.scenario("The model keeps failing", draws=3, blame=ESCAPES)
 def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
-    plan = [[errand.times_out()], [errand.misspelt()], [errand.works()], [errand.misspelt()]]
+    plan = [[errand.times_out()], [errand.ill_typed()], [errand.works()], [errand.malformed()]]
     limits = ({}, {"max_retries": 3}, {"max_retries": 0})[t.draw]
     _gives_up(t, answer, errand, [*plan, [errand.raises()]], **limits)
 
@@ -197,6 +197,9 @@ def _(t: Trial, answer: Answer) -> None:
 def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng)
     _finishes(t, answer, errand, [[errand.works()]], True, max_rounds=2)
+    errand = Errand(t.rng)
+    many = [*[errand.works()] * 21, *(errand.raises() for _ in range(4))]
+    _finishes(t, answer, errand, [many], False, max_rounds=2, max_retries=4)
 
 
 @drill.scenario("The model never finishes", draws=2)
@@ -204,9 +207,11 @@ def _(t: Trial, answer: Answer) -> None:
     limits = ({"max_rounds": t.rng.randint(2, 3)}, {})[t.draw]
     errand, cap = Errand(t.rng), (DEFAULTS | limits)["max_rounds"]
     plan = [[errand.works()] for _ in range(cap + 1)]
+    if limits:
+        plan[cap - 2 : cap] = [errand.raises()], [errand.raises()]
     result, sent = _run(t, answer, errand, plan, cap, NO_CAP, **limits)
     _judge_ending(t, result, False, "capped")
-    tried = cap if len(errand.spies["track"].runs) >= cap else cap - 1
+    tried = cap if sum(len(spy.runs) for spy in errand.spies.values()) >= cap else cap - 1
     _judge_steps(t, errand, result, [step for [step] in plan[:tried]], sent)
 
 
@@ -223,6 +228,11 @@ def _(t: Trial, answer: Answer) -> None:
 def _(t: Trial, answer: Answer) -> None:
     errand = Errand(t.rng, awkward.everything(t.rng))
     _finishes(t, answer, errand, [[errand.works()], [errand.works()]], True)
+    errand = Errand(t.rng, awkward.many_lines(t.rng) + awkward.long_text(t.rng, 5000))
+    _gives_up(t, answer, errand, [[errand.raises()]] * 2, max_retries=1)
+    errand = Errand(t.rng)
+    errand.answer = "ERROR[404] is what the label says."
+    _finishes(t, answer, errand, [], True)
 
 
 @drill.scenario("A long run", draws=1)

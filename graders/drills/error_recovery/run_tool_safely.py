@@ -1,3 +1,5 @@
+import datetime
+import decimal
 import json
 import math
 from typing import Any
@@ -123,15 +125,22 @@ def _is_error(t: Trial, observation: Any, kind: str, *needed: str) -> None:
         t.fail(VAGUE_ERROR, expected, brief(observation))
 
 
+_LIKE_OBSERVATIONS = (lambda _: "ERROR", lambda _: "ERROR[timeout]: no", lambda _: "RESULT: 1")
+
+
 @drill.scenario(
-    "A tool that returns text", cases=[token, *awkward.LIKE_JSON, *awkward.TEXTS, lambda _: "ERROR"]
+    "A tool that returns text",
+    cases=[token, *awkward.LIKE_JSON, *awkward.TEXTS, *_LIKE_OBSERVATIONS],
 )
 def _(t: Trial, answer: Answer, make: awkward.Maker) -> None:
     text = make(t.rng)
     t.whole(_observe(t, answer, Spy(text)), f"RESULT: {text}", WRONG_RESULT)
 
 
-@drill.scenario("A tool that returns data", cases=[*awkward.DATA, lambda _: {2024: 5, "all": 5}])
+@drill.scenario(
+    "A tool that returns data",
+    cases=[*awkward.DATA, lambda _: {2024: 5, "all": 5}, lambda _: (1, 2)],
+)
 def _(t: Trial, answer: Answer, make: awkward.Maker) -> None:
     data = make(t.rng)
     observation = _observe(t, answer, Spy(data))
@@ -151,15 +160,30 @@ def _(t: Trial, answer: Answer) -> None:
 def _(t: Trial, answer: Answer) -> None:
     tools = Registry({token(t.rng): Spy("found").entry() for _ in range(60)})
     _is_error(t, t.call(answer, tool_use(t.rng, "find", {}), tools), "unknown_tool", *tools)
+    for registry in (tools, Registry()):  # the notebook has a `calc`, but these have none
+        call = tool_use(t.rng, "calc", {"expression": "1"})
+        _is_error(t, t.call(answer, call, registry), "unknown_tool", "calc")
 
 
-@drill.scenario("The same call, made twice", draws=1)
+@drill.scenario("The same call, made twice", draws=1, blame={OSError: ERROR_ESCAPES})
 def _(t: Trial, answer: Answer) -> None:
     spy, call = Spy(None), tool_use(t.rng, "look_up", {"item": token(t.rng)})
-    for _ in range(2):
+    tools = Registry(look_up=spy.entry())
+    for failures in ([], [], [TimeoutError(), OSError()] * 3):
+        for spy.outcome in failures:
+            t.call(answer, call, tools)
         spy.outcome = token(t.rng)
-        observation = t.call(answer, call, Registry(look_up=spy.entry()))
-        t.equal(observation, f"RESULT: {spy.outcome}", WRONG_RUNS)
+        t.equal(t.call(answer, call, tools), f"RESULT: {spy.outcome}", WRONG_RUNS)
+
+
+@drill.scenario("Arguments that are empty, optional or not listed", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    arguments = {f"empty_{at}": value for at, value in enumerate(awkward.FALSY)}
+    arguments |= dict.fromkeys(("name", "tool", "call", "fn", "_note"), awkward.nested(t.rng))
+    spy, schema = Spy("found"), {"type": "object", "properties": {"limit": {"default": 10}}}
+    call, tools = tool_use(t.rng, "look_up", arguments), Registry(look_up=spy.entry(schema))
+    t.call_untouched(answer, call, tools)
+    t.equal(spy.runs, [arguments], WRONG_RUNS)
 
 
 @drill.scenario("A tool that takes no arguments", draws=1)
@@ -174,9 +198,9 @@ def _(t: Trial, answer: Answer) -> None:
 
 @drill.scenario("Arguments that break the schema", draws=1, blame={Exception: ERROR_ESCAPES})
 def _(t: Trial, answer: Answer) -> None:
-    number = t.rng.randint(100, 999)
-    observation = _observe(t, answer, Spy("found"), item=number)
-    _is_error(t, observation, "schema", f"{number} is not of type 'string'")
+    for item in (t.rng.randint(100, 999), awkward.long_list(t.rng)):
+        observation = _observe(t, answer, Spy("found"), item=item)
+        _is_error(t, observation, "schema", f"{item} is not of type 'string'")
 
 
 @drill.scenario("A tool that raises with no message", draws=1, blame={Exception: ERROR_ESCAPES})
@@ -192,6 +216,7 @@ def _(t: Trial, answer: Answer) -> None:
 def _(t: Trial, answer: Answer, kind: type[Exception]) -> None:
     first, last = token(t.rng), token(t.rng)
     error = kind(f"{first} timed out{' and so on' * 600}\n{last}")
+    error.__cause__ = TimeoutError("an earlier error, which the tool caught")
     _is_error(t, _observe(t, answer, Spy(error)), "exception", kind.__name__, first, last)
 
 
@@ -199,6 +224,17 @@ def _(t: Trial, answer: Answer, kind: type[Exception]) -> None:
 def _(t: Trial, answer: Answer) -> None:
     error = FileNotFoundError(2, "No such file")
     _is_error(t, _observe(t, answer, Spy(error)), "exception", "FileNotFoundError", "No such file")
+
+
+@drill.scenario("A tool's own error looks like another kind", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    words = token(t.rng)
+    for error in (json.JSONDecodeError(words, "", 0), _BadTimeout(words)):
+        _is_error(t, _observe(t, answer, Spy(error)), "exception", type(error).__name__, words)
+
+
+class _BadTimeout(ValueError):
+    pass
 
 
 class _SlowServer(TimeoutError):
@@ -214,7 +250,18 @@ def _(t: Trial, answer: Answer, kind: type[Exception]) -> None:
 
 @drill.scenario(
     "A tool whose output holds a set, or nan",
-    cases=[{"a set"}, {"average": math.nan}, math.nan, [math.inf], b"bytes", [[{1}]]],
+    cases=[
+        {"a set"},
+        {"average": math.nan},
+        math.nan,
+        [math.inf],
+        b"bytes",
+        [[{1}]],
+        {(1, 2): "a pair as a key"},
+        [datetime.date(2031, 3, 4)],
+        decimal.Decimal("9.99"),
+        iter(()),
+    ],
     blame={Exception: ERROR_ESCAPES},
 )
 def _(t: Trial, answer: Answer, output: object) -> None:

@@ -56,10 +56,11 @@ def _play(t: Trial, validate_input: Answer, leave_out: str = "", **changes: Any)
         "type": "object",
         "properties": {
             "item": {"type": "string"},
-            "count": {"type": "integer", "minimum": 1},
+            "count": {"type": "integer", "minimum": 1, "default": 1},
             "gift": {"type": "boolean", "default": False},
             "speed": {"enum": ["standard", "express"]},
             "notes": {"type": "array", "items": {"type": "string"}},
+            "parts": {"type": "array", "items": schema_of(size="integer")},
         },
         "required": ["item", "count"],
         "additionalProperties": False,
@@ -105,7 +106,7 @@ def _(t: Trial, validate_input: Answer) -> None:
 @drill.scenario("The right type, but a value that is not allowed", draws=1)
 def _(t: Trial, validate_input: Answer) -> None:
     _play(t, validate_input, count=-t.rng.randint(1, 99))
-    _play(t, validate_input, notes=["fragile", t.rng.randint(1, 99)])
+    _play(t, validate_input, notes=[*["fragile"] * 120, t.rng.randint(1, 99)])
 
 
 @drill.scenario("Two problems at once", draws=1)
@@ -126,12 +127,18 @@ def _(t: Trial, validate_input: Answer) -> None:
     _play(t, validate_input, count="3")
     _play(t, validate_input, count=True)
     _play(t, validate_input, count=2.0)
+    for speed in ("Express", " express", "express  delivery"):
+        _play(t, validate_input, speed=speed)
+    _play(t, validate_input, notes='["fragile"]')
+    _play(t, validate_input, Gift=True)
+    _play(t, validate_input, _reason="asked for")
+    _play(t, validate_input, parts=[{"size": 1}, {"size": "large"}])
 
 
 @drill.scenario("Two tools with different schemas", draws=1)
 def _(t: Trial, validate_input: Answer) -> None:
-    for kind, fits in (("string", True), ("integer", False)):
-        tool = Spy("found").entry(schema_of(item=kind))
+    for types, fits in (({"item": "string"}, True), ({"item": "integer"}, False), ({}, False)):
+        tool = Spy("found").entry(schema_of(**types))
         if (t.call(validate_input, tool, {"item": "7"}) is None) != fits:
             t.fail(GOOD_INPUT_REFUSED if fits else BAD_INPUT_PASSED, "this tool's own schema", "")
 

@@ -80,14 +80,14 @@ def _(t: Trial, word_count: Answer) -> None:
     words = _words(t)
     for gap in ("  ", "\n", "\t"):
         t.equal(t.call(word_count, f" {gap.join(words)} "), len(words), WRONG_COUNT)
-    for text in ("", " \n", "- 1 & ½\u00a0a\u2003b", awkward.everything(t.rng)):
+    for text in ("", " \n", "- 1 & ½\u00a0a\u2003b", "a\rb—c,d/e", awkward.everything(t.rng)):
         t.equal(t.call(word_count, text), len(text.split()), WRONG_COUNT)
 
 
 @drill.scenario("The registry entry", draws=1)
 def _(t: Trial, word_count: Answer) -> None:
     words = _words(t)
-    outcome = t.attempt(_entry(t)["run"], text=" ".join(words))
+    outcome = t.attempt(_entry(t)["run"], text=" \n ".join(words))
     if outcome.error:
         t.blame(WRONG_FUNCTION, outcome)
     t.equal(outcome.returned, len(words), WRONG_FUNCTION)
@@ -105,10 +105,18 @@ def _(t: Trial, word_count: Answer) -> None:
     if schema.get("type") != "object":
         t.fail(WRONG_SCHEMA, 'a schema whose `type` is "object"', brief(schema))
     fits = Draft202012Validator(schema).is_valid
-    for good in ({"text": text}, {"text": ""}, {"text": awkward.everything(t.rng)}):
+    for good in ({"text": text}, {"text": ""}, {"text": " "}, {"text": awkward.everything(t.rng)}):
         if not fits(good):
             t.fail(WRONG_SCHEMA, f"a schema that accepts {brief(good)}", brief(schema))
-    for bad in ({}, {"text": 7}, {"text": None}, {"text": text, "language": "en"}):
+    if schema.get("properties", {}).keys() - {"text"}:
+        t.fail(WRONG_SCHEMA, "no property but `text`", brief(schema))
+    for bad in (
+        {},
+        {"text": 7},
+        {"text": None},
+        {"text": [text]},
+        {"text": text, "language": "en"},
+    ):
         if fits(bad):
             t.fail(WRONG_SCHEMA, f"a schema that refuses {brief(bad)}", brief(schema))
 

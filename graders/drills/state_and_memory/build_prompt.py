@@ -125,17 +125,28 @@ def _(t: Trial, build_prompt: Answer) -> None:
         t.fail(EARLIER_CALL_KEPT, "the first prompt as it was", "the second user's name in it")
 
 
+@drill.scenario("One user comes back, and one thing has changed", draws=1)
+def _(t: Trial, build_prompt: Answer) -> None:
+    (today, name, page), (tomorrow, _, _) = _visitors(t)
+    first, second = f"{page} one", f"{page} two"
+    for day, open_page in ((today, first), (today, second), (tomorrow, second)):
+        _build(t, build_prompt, day, name, open_page)
+    if page in (outline := _outline(_text(_build(t, build_prompt, tomorrow, name)))):
+        t.fail(EARLIER_CALL_KEPT, "no word about a page", brief(outline))
+
+
 @drill.scenario("No page is open", draws=2)
 def _(t: Trial, build_prompt: Answer) -> None:
     today, name, _ = _visitors(t)[0]
     _build(t, build_prompt, today, name, *[None] * t.draw)
 
 
-@drill.scenario("The second user's request reads from the cache", draws=2)
+@drill.scenario("The second user's request reads from the cache", draws=3)
 def _(t: Trial, build_prompt: Answer) -> None:
     t.use(Script(otherwise(say("Hello.")), cache_minimum=1))
-    for today, name, page in _visitors(t):
-        blocks = _build(t, build_prompt, today, name, None if t.draw else page)
+    for at, (today, name, page) in enumerate(_visitors(t)):
+        has_page = (True, False, at == 0)[t.draw]
+        blocks = _build(t, build_prompt, today, name, page if has_page else None)
         usage = fake_model([user("Hello")], system=blocks)["usage"]
     t.show([])
     if not any(block.get("cache_control") for block in blocks):
@@ -149,6 +160,8 @@ def _(t: Trial, build_prompt: Answer) -> None:
 @drill.scenario("An odd name, and an odd page", cases=awkward.TEXTS)
 def _(t: Trial, build_prompt: Answer, make: awkward.Maker) -> None:
     _build(t, build_prompt, "2031-03-04", make(t.rng), make(t.rng))
+    if not t.draw:
+        _build(t, build_prompt, "Tuesday 4 March 2031", "van der Berg", "None of these")
 
 
 @drill.scenario("The caller edits the prompt that it was given", draws=1)

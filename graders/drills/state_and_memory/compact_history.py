@@ -24,6 +24,7 @@ from graders.drills.state_and_memory.world.chats import (
     make_turn,
     marked,
     marks_in,
+    odd_turn,
     without_thinking,
 )
 from graders.kit import Drill, Trial, awkward, brief, count
@@ -58,6 +59,11 @@ COUNT_MISSING = drill.mistake(
     "count_missing",
     "Your code failed on a cache count that is None or absent.",
     "The API does not promise those two counts. Take a missing one as 0.",
+)
+OTHER_FIELDS_ADDED = drill.mistake(
+    "other_fields_added",
+    "Your code failed on a field of `usage` that is not one of the three counts.",
+    "`usage` holds more than counts, and the API adds fields as it grows. Read the three by name.",
 )
 NEEDLESS_SUMMARY = drill.mistake(
     "needless_summary",
@@ -102,7 +108,7 @@ SUMMARY_REPEATS = drill.mistake(
 )
 TURN_DROPPED = drill.mistake(
     "turn_dropped",
-    "The summary of one turn failed, and that turn was dropped all the same.",
+    "The summary of one turn failed, and a turn was dropped all the same.",
     "What is neither kept nor summed up is gone. Let the error through, so that the caller still "
     "has the whole history.",
 )
@@ -110,10 +116,15 @@ TURN_DROPPED = drill.mistake(
 _NOTE = re.compile(r"(?:ref|noted)-([0-9a-f]{8})")
 
 
+def _codes(value: object) -> list[str]:
+    """The marks in messages and in summaries, in one spelling."""
+    return _NOTE.findall(json.dumps(value, default=str))
+
+
 def _summarise(seen: Seen) -> Move:
     """Respells each mark, so that a summary cannot be mistaken for the messages themselves."""
-    codes = dict.fromkeys(_NOTE.findall(json.dumps(seen.body)))
-    return say("They spoke of " + ", ".join(f"noted-{code}" for code in codes))
+    codes = dict.fromkeys(_codes(seen.body))
+    return say("They spoke of:\n\n" + "\n".join(f"noted-{code}" for code in codes))
 
 
 def _usage(plain: int, written: int | None = 0, read: int | None = 0) -> Json:
@@ -146,7 +157,7 @@ def _expect_summary(
     budget: int,
     keep: int,
     window: int | None = None,
-) -> None:
+) -> list[Message]:
     result, log = _run(t, compact, _flat(turns), usage, budget, keep, window=window)
     old, recent = _flat(turns[:-keep]), _flat(turns[-keep:])
     if not log.exchanges:
@@ -162,10 +173,11 @@ def _expect_summary(
     read = marks_in([each.request for each in log.exchanges if each.reply])
     t.equal(read, marks_in(old), WRONG_TURNS_SUMMARISED)
     summary = text_of(result[0]["content"])
-    if lost := [mark for mark in read if mark.replace("ref", "noted") not in summary]:
+    if lost := [code for code in _codes(old) if f"noted-{code}" not in summary]:
         t.fail(SUMMARY_LOST, f"a summary that covers {lost[0]}", brief(summary), turn=0)
-    if len(_NOTE.findall(summary)) > len(read):
+    if len(_codes(summary)) > len(_codes(old)):
         t.fail(SUMMARY_REPEATS, "only the last summary", brief(summary), turn=0)
+    return result
 
 
 def _expect_no_change(t: Trial, compact: Any, turns: list[list[Message]], *args: Any) -> None:
@@ -195,9 +207,12 @@ def _(t: Trial, compact: Any) -> None:
     _expect_no_change(t, compact, _turns(t, 1, 0, 0, thinks=True), usage, budget, 1)
 
 
-@drill.scenario("There are no old turns to summarise", draws=2)
+@drill.scenario(
+    "There are no old turns to summarise", draws=2, blame={IndexError: NEEDLESS_SUMMARY}
+)
 def _(t: Trial, compact: Any) -> None:
     _expect_no_change(t, compact, _turns(t, 1, 0, thinks=True), _usage(900), 800, 2 + t.draw)
+    _expect_no_change(t, compact, [], _usage(900), 800, 1)
 
 
 @drill.scenario("Most of the request came from the cache", draws=2)
@@ -217,6 +232,8 @@ def _(t: Trial, compact: Any) -> None:
     usage = (_usage(size, None, None), {"input_tokens": size, "output_tokens": 40})[t.draw]
     _expect_no_change(t, compact, _turns(t, 0, 0), usage, size, 1)
     _expect_summary(t, compact, _turns(t, 0, 0), usage, size - 1, keep=1)
+    one_count = (_usage(1, None, size), _usage(1, size, None))[t.draw]
+    _expect_summary(t, compact, _turns(t, 0, 0), one_count, size, keep=1)
 
 
 @drill.scenario("The old turns do not fit in one request", draws=1, blame={"R29": SUMMARY_TOO_LONG})
@@ -239,6 +256,18 @@ def _(t: Trial, compact: Any) -> None:
     _expect_summary(t, compact, turns, _usage(900), 800, keep=2)
 
 
+@drill.scenario("The history is compacted a second time", draws=1)
+def _(t: Trial, compact: Any) -> None:
+    summary, *kept = _expect_summary(t, compact, _turns(t, 0, 1, 0), _usage(900), 800, keep=1)
+    turns = [[summary], kept, *_turns(t, 0, 0)]
+    _expect_summary(t, compact, turns, _usage(900), 800, keep=1)
+
+
+@drill.scenario("The same odd turn, again and again", draws=1)
+def _(t: Trial, compact: Any) -> None:
+    _expect_summary(t, compact, [odd_turn(t.rng)] * 3, _usage(900), 0, keep=1)
+
+
 @drill.scenario(
     "One summary is cut off, or fails", cases=[cut_off(say("They spoke of")), overloaded()]
 )
@@ -247,6 +276,12 @@ def _(t: Trial, compact: Any, fault: Move) -> None:
     [mark, *_] = marks_in(turns[1])
     fails = when(lambda seen: mark in seen.question, fault)
     t.use(Script(fails, otherwise(_summarise)), max_calls=60)
-    outcome = t.attempt(compact, _flat(turns), _usage(900), 800, 1)
-    if not outcome.error and mark not in marks_in(outcome.returned):
-        t.fail(TURN_DROPPED, "the error, or that turn kept as it was", brief(outcome.returned))
+    outcome = t.attempt_untouched(compact, _flat(turns), _usage(900), 800, 1)
+    if not outcome.error and set(_codes(turns)) - set(_codes(outcome.returned)):
+        t.fail(TURN_DROPPED, "the error, or every turn kept or summed up", brief(outcome.returned))
+
+
+@drill.scenario("`usage` has other fields too", draws=1, blame={TypeError: OTHER_FIELDS_ADDED})
+def _(t: Trial, compact: Any) -> None:
+    more = {"service_tier": "standard", "cache_creation": {"ephemeral_5m_input_tokens": 100}}
+    _expect_no_change(t, compact, _turns(t, 0, 0), _usage(700, 100) | more, 800, 1)

@@ -62,7 +62,7 @@ def _facts(store: Store, person: Person) -> list[Json]:
 
 def _learn(t: Trial, memory: Any, found: list[Json], said: str = "") -> None:
     """The model finds these facts, provided that it is sent the text."""
-    said = said or f"Some news about {awkward.long_text(t.rng, 3000)}."
+    said = said or f"Some news.\n{awkward.punctuated(t.rng)} {awkward.long_text(t.rng, 21_000)}?"
     t.use(
         Script(
             otherwise(
@@ -109,6 +109,10 @@ def _(t: Trial, facts: Answer) -> None:
             require_private(t, recalled, person, OTHER_USERS_FACTS)
             wanted = [fact for fact in found if kind in (None, fact["type"])]
             _require(t, recalled, wanted, TYPE_IGNORED if kind else WRONG_FACTS)
+    shared = [{"type": kind, "name": "nuts", "value": "none"} for kind in ("health", "preference")]
+    for person, memory, found in users:
+        _learn(t, memory, shared, "No nuts.")
+        _require(t, _stored(store, person), found + shared, ROWS_WRONG)
 
 
 @drill.scenario("A fact changes", draws=1, blame={sqlite3.IntegrityError: OLD_VALUE_KEPT})
@@ -122,13 +126,16 @@ def _(t: Trial, facts: Answer) -> None:
     recalled = t.call(memory.recall)
     kept = marks_in(found[0])[0] in marks_in(recalled)
     _require(t, recalled, [newer, *found[1:]], OLD_VALUE_KEPT if kept else WRONG_FACTS)
+    found[0]["value"] = store.secret(store.me)
+    if store.write_amid_a_change(lambda: _learn(t, memory, found[:1])):
+        _require(t, _stored(store, store.me), found, NOT_COMMITTED)
 
 
 @drill.scenario("A fact changes, and changes back", draws=1)
 def _(t: Trial, facts: Answer) -> None:
     store = Store(t)
     memory = t.call(facts, store.db, store.me.id)
-    for towns in (["Leeds"], ["York"], ["Leeds"], ["Hull", "Bath"]):
+    for towns in (["Leeds"], ["York"], ["Leeds"], ["Hull", "New York"], ["York"], ["YORK"]):
         found = [{"type": "place", "name": "home", "value": town} for town in towns]
         _learn(t, memory, found, f"I live in {towns}.")
         _require(t, t.call(memory.recall), found[-1:], OLD_VALUE_KEPT)
@@ -137,11 +144,12 @@ def _(t: Trial, facts: Answer) -> None:
 @drill.scenario("A fact with an apostrophe", draws=1, blame={sqlite3.OperationalError: TEXT_IN_SQL})
 def _(t: Trial, facts: Answer) -> None:
     store = Store(t)
-    memory = t.call(facts, store.db, store.me.id)
+    memory = t.call(facts, store.db, "o'neill")
     found = [{"type": "person", "name": "son's teacher", "value": f"{store.other.name} O'Neill"}]
     _learn(t, memory, found)
     _require(t, t.call(memory.recall, "person"), found, WRONG_FACTS)
-    _require(t, t.call(memory.recall, "person's"), [], TYPE_IGNORED)
+    for kind in ("person's", "p%", "per"):
+        _require(t, t.call(memory.recall, kind), [], TYPE_IGNORED)
 
 
 @drill.scenario("Many facts, and odd ones", draws=1)

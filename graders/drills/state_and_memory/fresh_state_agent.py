@@ -1,7 +1,7 @@
 import json
 from typing import Any
 
-from fake_model import Session
+from fake_model import APIError, Script, Session, otherwise, overloaded, say, think
 from fake_model.shapes import Json, text_of
 from graders.drills.state_and_memory.app import ROLE, open_todos, tick_off
 from graders.drills.state_and_memory.world.assistant import (
@@ -12,17 +12,19 @@ from graders.drills.state_and_memory.world.assistant import (
     WHAT_IS_LEFT,
     todo_script,
 )
-from graders.drills.state_and_memory.world.chats import marks_in
+from graders.drills.state_and_memory.world.chats import marks_in, without_thinking
 from graders.drills.state_and_memory.world.store import (
     Person,
     Store,
     looking_twice,
     meddler,
+    require_failure_told,
     require_no_id,
     require_private,
     require_unmeddled,
 )
-from graders.kit import Answer, Drill, Trial, brief, count
+from graders.kit import Answer, Drill, Trial, awkward, brief, count
+from graders.kit.messages import user
 from graders.kit.mistakes import MODEL_OVERRIDES, USER_ID_SENT
 
 drill = Drill(
@@ -84,8 +86,14 @@ OTHER_USERS_DATA = drill.mistake(
 CHAT_BROKEN = drill.mistake(
     "chat_broken",
     "`ask` no longer carries on the chat as it did.",
-    "That part was not at fault. It sends `ROLE` and the whole conversation, keeps the new "
-    "messages, and returns the text of the last one.",
+    "That part was not at fault. Each chat starts empty. It sends `ROLE` and the whole "
+    "conversation, keeps the new messages, returns the text of the last one, and hides no error.",
+)
+OTHER_CHANGE = drill.mistake(
+    "other_change",
+    "The agent no longer handles a failed `complete_todo` as it did.",
+    "That part was not at fault. The model needs what `tick_off` returns, or it reports a tick "
+    "that never happened, and it needs all of `run_loop`'s rounds to put things right.",
 )
 _NOT_A_FUNCTION = "'list' object is not callable"
 
@@ -154,14 +162,17 @@ def _(t: Trial, fresh_state_agent: Answer) -> None:
     people = store.me, store.other
     chats = [(each, t.call(fresh_state_agent, store.db, each.id)) for each in people]
     notes = {person.id: store.secret(person) for person in people}
+    so_far = {}
     for person, ask in chats:
         _ask(t, ask, log, person, REMEMBER + notes[person.id])
         requests = _ask(t, ask, log, person, WHAT_IS_LEFT)
         _require_fresh(t, requests, open_todos(store.db, person.id))
+        so_far[person.id] = without_thinking([*log.conversation, user(WHAT_DID_I_SAY)])
     for person, ask in chats:
         sent = _ask(t, ask, log, person, WHAT_DID_I_SAY)[0]["messages"]
         if len(sent) != 7:  # two messages for the note, four for the list, and this question
             t.fail(CHAT_BROKEN, "all 7 messages so far", str(len(sent)))
+        t.same_messages(without_thinking(sent), so_far[person.id], CHAT_BROKEN)
 
 
 @drill.scenario("The list changes in the middle of a turn", draws=1)
@@ -206,3 +217,22 @@ def _(t: Trial, fresh_state_agent: Answer) -> None:
     ask = t.call(fresh_state_agent, store.db, store.me.id)
     [listed] = _ask(t, ask, log, store.me, WHAT_IS_LEFT)[-1]["messages"][-1]["content"]
     t.equal(listed["content"], "[]", STALE_TOOL)
+
+
+@drill.scenario("A second chat, with odd text, and then a failed request", draws=1)
+def _(t: Trial, fresh_state_agent: Answer) -> None:
+    store, question = Store(t), awkward.everything(t.rng)
+    store.me.marks.update(marks_in(question))
+    log = t.use(Script(otherwise(say(" One, "), think(), say("two.\n"))))
+    for _ in range(2):
+        ask = t.call(fresh_state_agent, store.db, store.me.id)
+        [request, *_] = _ask(t, ask, log, store.me, question)
+        t.same_messages(request["messages"], [user(question)], CHAT_BROKEN)
+    t.use(Script(otherwise(overloaded())))
+    t.raises(APIError, CHAT_BROKEN, ask, "Hello!")
+
+
+@drill.scenario("The model keeps ticking off the same to-do", draws=1)
+def _(t: Trial, fresh_state_agent: Answer) -> None:
+    store, _ = _start(t)
+    require_failure_told(t, store, OTHER_CHANGE, t.call(fresh_state_agent, store.db, store.me.id))

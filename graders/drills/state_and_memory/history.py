@@ -3,7 +3,7 @@ import sqlite3
 from typing import Any
 
 from fake_model.shapes import Message
-from graders.drills.state_and_memory.world.chats import make_chat, make_turn, marks_in
+from graders.drills.state_and_memory.world.chats import make_chat, make_turn, marks_in, odd_turn
 from graders.drills.state_and_memory.world.store import (
     LOOSE_ID,
     NOT_COMMITTED,
@@ -51,6 +51,12 @@ STALE_COPY = drill.mistake(
     "stale_copy",
     "`load` missed messages that another `History` had saved to the same conversation.",
     "A chat can be open in two tabs. A copy on `self` goes stale, so read the table each time.",
+)
+EDIT_SHARED = drill.mistake(
+    "edit_shared",
+    "The caller edited what `load` returned, and the next `load` showed the edit.",
+    "Callers trim and rework the messages that they load. Keep no copy: build them afresh from "
+    "the table each time.",
 )
 OTHER_USERS_MESSAGES = drill.mistake(
     "other_users_messages",
@@ -115,6 +121,9 @@ def _(t: Trial, history: Answer) -> None:
     store.reopen()
     t.equal(store.saved(store.me, "chat-1"), saved, NOT_COMMITTED)
     _require_loaded(t, t.call(_open(t, history, store, store.me).load), saved)
+    chat = _open(t, history, store, store.me)
+    if store.write_amid_a_change(lambda: t.call_untouched(chat.append, saved)):
+        t.equal(store.saved(store.me, "chat-1"), saved * 2, NOT_COMMITTED)
 
 
 @drill.scenario("Two users, and two conversations each", draws=1)
@@ -140,14 +149,18 @@ def _(t: Trial, history: Answer) -> None:
     first, second = (_open(t, history, store, store.me) for _ in range(2))
     t.call(first.load)
     t.call_untouched(second.append, turn)
-    t.equal(t.call(first.load), turn, STALE_COPY)
+    t.equal(loaded := t.call(first.load), turn, STALE_COPY)
+    loaded[-1]["content"].clear()
+    t.equal(t.call(first.load), turn, EDIT_SHARED)
 
 
 @drill.scenario("Awkward text", draws=1, blame={sqlite3.OperationalError: TEXT_IN_SQL})
 def _(t: Trial, history: Answer) -> None:
     store, number = Store(t), str(t.rng.randint(10, 99))
-    chat = _open(t, history, store, store.me, "Zoë's chat")
-    saved = [user('It\'s "déjà vu"'), assistant(text("Isn't it?")), user(number), user(number)]
+    chat = _open(t, history, store, Person('o\'neill "jr"', "Sam"), "Zoë's chat")
+    saved = [assistant(text("Hello.") | {"cache_control": {"type": "ephemeral"}}), assistant()]
+    saved += odd_turn(t.rng)
+    saved += [user('It\'s "déjà vu"'), assistant(text("Isn't it?")), user(number), user(number)]
     saved += [user(make(t.rng)) for make in (*awkward.TEXTS, *awkward.LIKE_JSON)]
     saved.append(assistant(tool_use(t.rng, "add", awkward.nested(t.rng))))
     t.call_untouched(chat.append, saved)
@@ -168,6 +181,7 @@ def _(t: Trial, history: Answer) -> None:
     store = Store(t)
     others = [(person, "chat-1") for person in store.lookalikes()]
     others += [(store.me, chat) for chat in awkward.lookalikes("chat-1")]
+    others += [(Person(f"{store.me.id}chat", "Sam"), "-1")]
     keys = [(store.me, "chat-1"), *others]
     turns = [make_turn(t.rng) for _ in keys]
     for key, turn in zip(keys, turns, strict=True):

@@ -1,4 +1,4 @@
-from fake_model import APIError, Script, Seen, otherwise, overloaded, say, think, use, when
+from fake_model import APIError, Script, Seen, cut_off, otherwise, overloaded, say, think, use, when
 from fake_model.moves import Move
 from graders.drills.state_and_memory.app import open_todos
 from graders.drills.state_and_memory.world.assistant import (
@@ -9,8 +9,14 @@ from graders.drills.state_and_memory.world.assistant import (
     todo_script,
 )
 from graders.drills.state_and_memory.world.chats import STALE_THINKING, make_chat, marks_in
-from graders.drills.state_and_memory.world.store import looking_twice, meddler, require_unmeddled
+from graders.drills.state_and_memory.world.store import (
+    looking_twice,
+    meddler,
+    require_failure_told,
+    require_unmeddled,
+)
 from graders.drills.state_and_memory.world.turns import (
+    HISTORY_REWRITTEN,
     TURN_MISTAKES,
     TURN_NOT_SAVED,
     WRONG_TOOLS,
@@ -18,6 +24,7 @@ from graders.drills.state_and_memory.world.turns import (
     App,
 )
 from graders.kit import Answer, Blame, Drill, Trial, awkward, count
+from graders.kit.messages import user
 from graders.kit.mistakes import MODEL_OVERRIDES
 
 drill = Drill(
@@ -40,7 +47,7 @@ HALF_A_TURN_SAVED = drill.mistake(
 )
 ERROR_HIDDEN = drill.mistake(
     "error_hidden",
-    "The API failed, but `run_turn` did not pass the error on.",
+    "`run_loop` raised, but `run_turn` did not pass the error on.",
     "The caller has to know that there is no answer, so that it can retry or tell the user.",
 )
 _BLAME: Blame = {"R18": STALE_THINKING, "R19": STALE_THINKING, "R2": WRONG_WINDOW}
@@ -74,6 +81,7 @@ def _(t: Trial, run_turn: Answer) -> None:
     app.store.add_todos(1)
     app.day += 1
     app.turn(me, WHAT_IS_LEFT, page_context=app.store.secret(me))
+    app.turn(me, "Hello!")
 
 
 @drill.scenario("One user has two conversations", draws=1, blame=_BLAME)
@@ -81,7 +89,8 @@ def _(t: Trial, run_turn: Answer) -> None:
     app = App(t, run_turn)
     me, second = app.store.me, f"chat-{t.rng.randint(2, 999)}"
     app.turn(me, REMEMBER + app.store.secret(me))
-    app.turn(me, WHAT_DID_I_SAY, conversation_id=second)
+    for other in (second, "Chat-1"):
+        app.turn(me, WHAT_DID_I_SAY, conversation_id=other)
 
 
 @drill.scenario(
@@ -95,30 +104,46 @@ def _(t: Trial, run_turn: Answer, limit: int) -> None:
     app.turn(app.store.me, WHAT_IS_LEFT, max_messages=limit)
 
 
-@drill.scenario("The API fails in the middle of a turn", draws=1)
+@drill.scenario(
+    "The API fails in the middle of a turn",
+    cases=[(overloaded(), APIError), (cut_off(say("Still to")), RuntimeError)],
+)
+def _(t: Trial, run_turn: Answer, failure: tuple[Move, type[Exception]]) -> None:
+    fault, kind = failure
+    once = iter([True])
+    fails = when(lambda seen: seen.round == 2 and next(once, False), fault)
+    app = App(t, run_turn, todo_script(fails))
+    me, earlier = app.store.me, make_chat(t.rng, *[0] * t.draw)
+    app.store.save(me, "chat-1", earlier)
+    t.raises(kind, ERROR_HIDDEN, run_turn, app.store.db, app.session(me), WHAT_IS_LEFT)
+    t.show(saved := app.store.saved(me, "chat-1"))
+    if added := saved[len(earlier) :]:
+        t.fail(HALF_A_TURN_SAVED, "nothing saved", count(len(added), "message"), turn=len(earlier))
+    t.same_messages(saved, earlier, HISTORY_REWRITTEN)
+
+
+@drill.scenario("The model keeps ticking off the same to-do", draws=1)
 def _(t: Trial, run_turn: Answer) -> None:
-    app = App(t, run_turn, todo_script(when(lambda seen: seen.round == 2, overloaded())))
-    t.raises(
-        APIError, ERROR_HIDDEN, run_turn, app.store.db, app.session(app.store.me), WHAT_IS_LEFT
+    app = App(t, run_turn)
+    require_failure_told(
+        t, app.store, WRONG_TOOLS, run_turn, app.store.db, app.session(app.store.me)
     )
-    if saved := app.store.saved(app.store.me, "chat-1"):
-        t.show(saved)
-        t.fail(HALF_A_TURN_SAVED, "nothing saved", count(len(saved), "message"), turn=0)
 
 
 @drill.scenario("A long, odd question, asked twice", draws=1, blame=_BLAME)
 def _(t: Trial, run_turn: Answer) -> None:
     app, question = App(t, run_turn), f" {REMEMBER}{awkward.everything(t.rng)}"
-    app.store.me.marks.update(marks_in(question))
+    page = awkward.long_text(t.rng, 9000)
+    app.store.me.marks.update(marks_in(question + page))
     for _ in range(2):
-        app.turn(app.store.me, question)
+        app.turn(app.store.me, question, page_context=page)
 
 
 @drill.scenario("Another process has added to the conversation", draws=1, blame=_BLAME)
 def _(t: Trial, run_turn: Answer) -> None:
     app = App(t, run_turn)
     app.turn(app.store.me, WHAT_IS_LEFT)
-    app.store.save(app.store.me, "chat-1", make_chat(t.rng, 0))
+    app.store.save(app.store.me, "chat-1", [user("Summary: none."), *make_chat(t.rng, 0)])
     app.turn(app.store.me, WHAT_IS_LEFT, user_name="Renamed")
 
 
@@ -137,6 +162,7 @@ def _(t: Trial, run_turn: Answer) -> None:
     t.call(run_turn, app.store.db, app.session(me), "Look.")
     listed = marks_in(log.conversation[-2:])
     t.equal(listed, marks_in(open_todos(app.store.db, me.id)), WRONG_TOOLS)
+    t.same_messages(app.store.saved(me, "chat-1"), list(log.conversation), TURN_NOT_SAVED)
 
 
 @drill.scenario(

@@ -3,7 +3,7 @@ import math
 from collections import Counter
 from typing import Any
 
-from graders.drills.state_and_memory.vectors import Embed, build_index, toy_embed
+from graders.drills.state_and_memory.vectors import Embed, build_index, pack, toy_embed
 from graders.drills.state_and_memory.world.store import TEXT_IN_SQL
 from graders.kit import Drill, Mistake, Trial, brief
 
@@ -80,14 +80,23 @@ def _play(
     them: str = "u_other",
     embedder: Embed = toy_embed,
     wrong_score: Mistake = WRONG_SCORE,
+    odd: bool = False,
 ) -> None:
     """Each of the other user's memories is nearer to the query than any of this user's."""
     words = t.rng.sample(_WORDS, 7)
     query, me = " ".join(words).capitalize(), me or f"u_{t.rng.getrandbits(32):08x}"
     own = t.rng.sample([" ".join(words[: n + 1]) for n in range(mine)], mine) * copies
+    if odd:
+        query = "the " * 1500 + query
+        own += [query, f"  {own[0]}:\n\n\t'one' \n", "Nothing alike"]
     embed = functools.cache(embedder)
     index = build_index(embed, [(them, query)] * theirs + [(me, text) for text in own])
     t.cleanup.callback(index.close)
+    if odd:
+        t.call(search, index, embedder, me, query, k)
+        own.append(late := f"{words[0]} saved since")
+        insert = "INSERT INTO memories (user_id, text, embedding) VALUES (?, ?, ?)"
+        index.execute(insert, (me, late, pack(embed(late))))
     found = t.call(search, index, embedder, me, query, k)
     if not isinstance(found, list) or not all(map(_is_pair, found)):
         t.fail(NOT_PAIRS, "[(text, score), ...]", brief(found))
@@ -136,6 +145,12 @@ def _(t: Trial, search: Any) -> None:
 @drill.scenario("Ids that only look alike", cases=["U_ADA", "u_ada0", "u-ada"])
 def _(t: Trial, search: Any, them: str) -> None:
     _play(t, search, k=2, theirs=1, me="u_ada", them=them)
+    _play(t, search, k=2, theirs=1, me=them, them="u_ada")
+
+
+@drill.scenario("A long query and odd memories, searched again after one more is saved", draws=1)
+def _(t: Trial, search: Any) -> None:
+    _play(t, search, k=12, odd=True)
 
 
 @drill.scenario("The index was built with another embedder", cases=[_mirrored, _by_case])
@@ -156,7 +171,7 @@ def _(t: Trial, search: Any) -> None:
     import apsw
 
     try:
-        _play(t, search, k=2, me="o'neill")
+        _play(t, search, k=2, me='o\'neill "jr"')
     except apsw.SQLError:
         assert t.last_outcome
         t.blame(TEXT_IN_SQL, t.last_outcome)

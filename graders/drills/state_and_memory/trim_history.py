@@ -5,6 +5,7 @@ from graders.drills.state_and_memory.world.chats import (
     holds,
     make_chat,
     make_turn,
+    odd_turn,
     window_start,
     without_thinking,
 )
@@ -159,9 +160,21 @@ def _(t: Trial, trim_history: Answer) -> None:
     picture = user([{"type": "image", "source": {"type": "url", "url": "https://example.com/a"}}])
     _at_every_limit(t, trim_history, [*make_turn(t.rng), picture, *make_turn(t.rng, 1)[1:]])
     _at_every_limit(t, trim_history, make_turn(t.rng, 2, thinks=True))
+    _play(t, trim_history, make_chat(t.rng, 0, 30), 3)
 
 
 @drill.scenario("A question follows another, or follows a result", draws=1)
 def _(t: Trial, trim_history: Answer) -> None:
     unanswered, cut_short = make_turn(t.rng)[:1], make_turn(t.rng, 1)[:-1]
     _at_every_limit(t, trim_history, [*unanswered, *cut_short, *make_turn(t.rng)])
+
+
+@drill.scenario("An odd chat, stopped at each message", draws=1)
+def _(t: Trial, trim_history: Answer) -> None:
+    summary, unanswered_call = user("Summary of the chat so far: none."), make_turn(t.rng, 1)[:2]
+    silent = make_turn(t.rng, 1)[:3]
+    silent[2]["content"][0]["content"] = ""
+    messages = [summary, *unanswered_call, *odd_turn(t.rng), *silent]
+    for end in range(1, len(messages) + 1):
+        for limit in (1, 7):
+            _play(t, trim_history, messages[:end], limit)

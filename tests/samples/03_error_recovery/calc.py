@@ -174,3 +174,66 @@ def calc(expression):
         return value_of(tree.body)
     except ZeroDivisionError as error:
         raise ValueError("division by zero") from error
+
+
+# --- wrong: wrong_number, rounds its result
+def calc(expression):
+    def value_of(node):
+        if isinstance(node, ast.Constant) and type(node.value) in (int, float):
+            return node.value
+        if isinstance(node, ast.UnaryOp) and type(node.op) in OPERATORS:
+            return OPERATORS[type(node.op)](value_of(node.operand))
+        if isinstance(node, ast.BinOp) and type(node.op) in OPERATORS:
+            left, right = value_of(node.left), value_of(node.right)
+            if isinstance(node.op, ast.Pow) and abs(right) > 1000:
+                raise ValueError("an exponent must be between -1000 and 1000")
+            return OPERATORS[type(node.op)](left, right)
+        raise ValueError(f"not arithmetic: {ast.unparse(node)}")
+
+    try:
+        v = value_of(ast.parse(expression.strip(), mode="eval").body)
+        return float(f"{v:.12g}") if isinstance(v, float) else v
+    except (SyntaxError, ZeroDivisionError) as error:
+        raise ValueError(str(error)) from error
+
+
+# --- wrong: accepts_anything, skips the other side of a zero
+def calc(expression):
+    def value_of(node):
+        if isinstance(node, ast.Constant) and type(node.value) in (int, float):
+            return node.value
+        if isinstance(node, ast.UnaryOp) and type(node.op) in OPERATORS:
+            return OPERATORS[type(node.op)](value_of(node.operand))
+        if isinstance(node, ast.BinOp) and type(node.op) in OPERATORS:
+            if isinstance(node.op, ast.Mult) and value_of(node.left) == 0:
+                return 0
+            left, right = value_of(node.left), value_of(node.right)
+            if isinstance(node.op, ast.Pow) and abs(right) > 1000:
+                raise ValueError("an exponent must be between -1000 and 1000")
+            return OPERATORS[type(node.op)](left, right)
+        raise ValueError(f"not arithmetic: {ast.unparse(node)}")
+
+    try:
+        return value_of(ast.parse(expression.strip(), mode="eval").body)
+    except (SyntaxError, ZeroDivisionError) as error:
+        raise ValueError(str(error)) from error
+
+
+# --- wrong: wrong_exception, its message is None
+def calc(expression):
+    def value_of(node):
+        if isinstance(node, ast.Constant) and type(node.value) in (int, float):
+            return node.value
+        if isinstance(node, ast.UnaryOp) and type(node.op) in OPERATORS:
+            return OPERATORS[type(node.op)](value_of(node.operand))
+        if isinstance(node, ast.BinOp) and type(node.op) in OPERATORS:
+            left, right = value_of(node.left), value_of(node.right)
+            if isinstance(node.op, ast.Pow) and abs(right) > 1000:
+                raise ValueError("an exponent must be between -1000 and 1000")
+            return OPERATORS[type(node.op)](left, right)
+        raise ValueError(f"not arithmetic: {ast.unparse(node)}")
+
+    try:
+        return value_of(ast.parse(expression.strip(), mode="eval").body)
+    except (SyntaxError, ZeroDivisionError) as error:
+        raise ValueError(error.__cause__) from error

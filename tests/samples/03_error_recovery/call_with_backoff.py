@@ -240,3 +240,22 @@ def call_with_backoff(client, request, max_attempts=5, sleep=time.sleep, rand=ra
                 raise
             asked = float(error.response.headers.get("retry-after", 0))
         sleep(asked + rand() * min(30, 2**attempt))
+
+
+# --- wrong: no_jitter, a fixed wait after a dropped connection
+def call_with_backoff(client, request, max_attempts=5, sleep=time.sleep, rand=random.random):
+    client = client.with_options(max_retries=0)
+    for attempt in range(max_attempts):
+        try:
+            return client.messages.create(**request)
+        except anthropic.APIConnectionError:
+            if attempt == max_attempts - 1:
+                raise
+            sleep(1)
+            continue
+        except anthropic.APIStatusError as error:
+            may_pass = error.status_code in (408, 409, 429) or error.status_code >= 500
+            if not may_pass or attempt == max_attempts - 1:
+                raise
+            asked = float(error.response.headers.get("retry-after", 0))
+        sleep(asked + rand() * min(30, 2**attempt))

@@ -188,3 +188,62 @@ def collect_stream(events):
         elif kind == "error":
             raise ConnectionError(event["error"]["message"])
     raise ConnectionError("the stream ended before message_stop")
+
+
+# --- wrong: wrong_reply, guesses the stop reason
+def collect_stream(events):
+    reply = {"content": []}
+    for event in events:
+        match event["type"]:
+            case "content_block_start":
+                block, arguments = dict(event["content_block"]), ""
+                reply["content"].append(block)
+            case "content_block_delta" if event["delta"]["type"] == "input_json_delta":
+                arguments += event["delta"]["partial_json"]
+            case "content_block_delta":
+                field = event["delta"]["type"].removesuffix("_delta")
+                block[field] += event["delta"][field]
+            case "content_block_stop" if arguments:
+                block["input"] = json.loads(arguments)
+            case "message_delta":
+                reply["stop_reason"] = (
+                    "tool_use"
+                    if any(b["type"] == "tool_use" for b in reply["content"])
+                    else "end_turn"
+                )
+            case "message_stop":
+                return reply
+            case "error":
+                raise ConnectionError(event["error"]["message"])
+    raise ConnectionError("the stream ended before the reply did")
+
+
+# --- wrong: half_call_accepted, closes the JSON itself
+def collect_stream(events):
+    reply = {"content": []}
+    for event in events:
+        match event["type"]:
+            case "content_block_start":
+                block, arguments = dict(event["content_block"]), ""
+                reply["content"].append(block)
+            case "content_block_delta" if event["delta"]["type"] == "input_json_delta":
+                arguments += event["delta"]["partial_json"]
+            case "content_block_delta":
+                field = event["delta"]["type"].removesuffix("_delta")
+                block[field] += event["delta"][field]
+            case "content_block_stop" if arguments:
+                block["input"] = json.loads(
+                    arguments
+                    + (
+                        "}"
+                        if arguments[-1] in '"0123456789' and arguments.count('"') % 2 == 0
+                        else ""
+                    )
+                )
+            case "message_delta":
+                reply["stop_reason"] = event["delta"]["stop_reason"]
+            case "message_stop":
+                return reply
+            case "error":
+                raise ConnectionError(event["error"]["message"])
+    raise ConnectionError("the stream ended before the reply did")

@@ -187,3 +187,43 @@ def guard_call(call, tools, policy):
         "content": content,
         "is_error": content.startswith("ERROR"),
     }
+
+
+# --- wrong: unlisted_tool_allowed, trusts a harmless name
+def guard_call(call, tools, policy):
+    try:
+        allowed = policy[call["name"]](call["input"])
+    except Exception:
+        allowed = False
+    if allowed or (
+        call["name"] not in policy and call["name"].startswith(("read_", "get_", "list_"))
+    ):
+        observation = run_tool_safely(call, tools)
+    else:
+        observation = "ERROR[denied]: this call is not allowed. Tell the user."
+    return {
+        "type": "tool_result",
+        "tool_use_id": call["id"],
+        "content": observation,
+        "is_error": observation.startswith("ERROR"),
+    }
+
+
+# --- wrong: allowed_call_mishandled, retries a timeout
+def guard_call(call, tools, policy):
+    try:
+        allowed = policy[call["name"]](call["input"])
+    except Exception:
+        allowed = False
+    if allowed:
+        observation = run_tool_safely(call, tools)
+        if observation.startswith("ERROR[timeout"):
+            observation = run_tool_safely(call, tools)
+    else:
+        observation = "ERROR[denied]: this call is not allowed. Tell the user."
+    return {
+        "type": "tool_result",
+        "tool_use_id": call["id"],
+        "content": observation,
+        "is_error": observation.startswith("ERROR"),
+    }

@@ -144,3 +144,19 @@ def migrate_input(arguments, version):
             new["name"] = new.pop("label")
         new["sound"] = "bell"
     return new
+
+
+# --- wrong: wrong_fields, trims a label from version 1
+def migrate_input(arguments, version):
+    if version not in (1, 2, 3):
+        raise ValueError(f"set_timer has no version {version!r}")
+    migrated = dict(arguments)
+    if version < 2:
+        migrated["duration"] *= 60
+        if "label" in migrated:
+            migrated["label"] = migrated["label"].strip()
+    if version < 3:
+        migrated["sound"] = "bell"
+        if "label" in migrated:
+            migrated["name"] = migrated.pop("label")
+    return migrated

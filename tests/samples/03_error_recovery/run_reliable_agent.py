@@ -434,3 +434,55 @@ def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
         messages.append({"role": "assistant", "content": reply["content"]})
         messages.append({"role": "user", "content": results})
     return finish(False, "capped", trace)
+
+
+# --- wrong: budget_ignored, does not count schema errors
+def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
+    messages = [{"role": "user", "content": question}]
+    trace, results = [], []
+    steps = failures = 0
+    for _ in range(max_rounds):
+        reply = fake_model(messages, tools=definitions(tools))
+        if reply["stop_reason"] == "end_turn":
+            return finish(not any(each["is_error"] for each in results), text_of(reply), trace)
+        results = []
+        for call in calls_in(reply):
+            observation = run_tool_safely(call, tools)
+            failed = observation.startswith("ERROR")
+            steps += 1
+            failures += failed and "[schema]" not in observation
+            log_step(trace, steps, call, observation)
+            if failures > max_retries:
+                return finish(False, f"gave up: {observation}", trace)
+            result = {"type": "tool_result", "tool_use_id": call["id"], "content": observation}
+            results.append({**result, "is_error": failed})
+        messages.append({"role": "assistant", "content": reply["content"]})
+        messages.append({"role": "user", "content": results})
+    return finish(False, "capped", trace)
+
+
+# --- wrong: cap_ignored, does not count failed rounds
+def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
+    messages = [{"role": "user", "content": question}]
+    trace, results = [], []
+    steps = failures = 0
+    rounds = 0
+    while rounds - failures < max_rounds:
+        rounds += 1
+        reply = fake_model(messages, tools=definitions(tools))
+        if reply["stop_reason"] == "end_turn":
+            return finish(not any(each["is_error"] for each in results), text_of(reply), trace)
+        results = []
+        for call in calls_in(reply):
+            observation = run_tool_safely(call, tools)
+            failed = observation.startswith("ERROR")
+            steps += 1
+            failures += failed
+            log_step(trace, steps, call, observation)
+            if failures > max_retries:
+                return finish(False, f"gave up: {observation}", trace)
+            result = {"type": "tool_result", "tool_use_id": call["id"], "content": observation}
+            results.append({**result, "is_error": failed})
+        messages.append({"role": "assistant", "content": reply["content"]})
+        messages.append({"role": "user", "content": results})
+    return finish(False, "capped", trace)

@@ -238,3 +238,44 @@ def run_tool_safely(call, tools):
     except (TypeError, ValueError):
         return "ERROR[output]: the tool ran, but its output was malformed"
     return f"RESULT: {text}"
+
+
+# --- wrong: wrong_runs, drops arguments that are None
+def run_tool_safely(call, tools):
+    name = call["name"]
+    if name not in tools:
+        return f"ERROR[unknown_tool]: there is no tool named {name}. Use one of: {', '.join(tools)}"
+    if problem := validate_input(tools[name], call["input"]):
+        return f"ERROR[schema]: {problem}"
+    try:
+        output = tools[name]["run"](**{k: v for k, v in call["input"].items() if v is not None})
+    except TimeoutError:
+        return "ERROR[timeout]: the tool did not answer in time, and may or may not have finished"
+    except Exception as error:
+        return f"ERROR[exception]: {type(error).__name__}: {error}"
+    try:
+        text = output if isinstance(output, str) else json.dumps(output, allow_nan=False)
+    except (TypeError, ValueError):
+        return "ERROR[output]: the tool ran, but its output was malformed"
+    return f"RESULT: {text}"
+
+
+# --- wrong: vague_error, reports the cause instead
+def run_tool_safely(call, tools):
+    name = call["name"]
+    if name not in tools:
+        return f"ERROR[unknown_tool]: there is no tool named {name}. Use one of: {', '.join(tools)}"
+    if problem := validate_input(tools[name], call["input"]):
+        return f"ERROR[schema]: {problem}"
+    try:
+        output = tools[name]["run"](**call["input"])
+    except TimeoutError:
+        return "ERROR[timeout]: the tool did not answer in time, and may or may not have finished"
+    except Exception as error:
+        error = error.__cause__ or error
+        return f"ERROR[exception]: {type(error).__name__}: {error}"
+    try:
+        text = output if isinstance(output, str) else json.dumps(output, allow_nan=False)
+    except (TypeError, ValueError):
+        return "ERROR[output]: the tool ran, but its output was malformed"
+    return f"RESULT: {text}"

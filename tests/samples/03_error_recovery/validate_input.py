@@ -87,3 +87,19 @@ def validate_input(tool, arguments):
     for error in jsonschema.Draft7Validator(tool["input_schema"]).iter_errors(arguments):
         return error.message
     return None
+
+
+# --- wrong: bad_input_passed, fills in defaults first
+def validate_input(tool, arguments):
+    for error in jsonschema.Draft202012Validator(tool["input_schema"]).iter_errors(
+        {
+            **{
+                k: p["default"]
+                for k, p in tool["input_schema"].get("properties", {}).items()
+                if "default" in p
+            },
+            **arguments,
+        }
+    ):
+        return error.message
+    return None

@@ -78,3 +78,24 @@ RULES["count"] = "word_count"
 
 # --- wrong: old_tool_lost
 del TOOLS["calc"]
+
+
+# --- wrong: wrong_schema, an optional second property
+def word_count(text):
+    return len(text.split())
+
+
+TOOLS = {
+    **BASIC_TOOLS,
+    "word_count": {
+        "description": "Counts the words in a text exactly.",
+        "input_schema": {
+            "type": "object",
+            "properties": {"text": {"type": "string"}, "separator": {"type": "string"}},
+            "required": ["text"],
+            "additionalProperties": False,
+        },
+        "run": word_count,
+    },
+}
+RULES = {**BASIC_RULES, "count": ("word_count", "text")}

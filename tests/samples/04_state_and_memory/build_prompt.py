@@ -94,3 +94,19 @@ BLOCKS = [cached(FIXED)]
 def build_prompt(today, user_name, page_context=None):
     BLOCKS.append(plain(details(today, user_name, page_context)))
     return BLOCKS
+
+
+# --- wrong: earlier_call_kept, remembers the last page
+P = {}
+
+
+def build_prompt(today, user_name, page_context=None):
+    fixed = "\n\n".join([ROLE, RULES, EXAMPLES])
+    variables = f"Today is {today}. You are helping {user_name}."
+    page_context = P[user_name] = page_context or P.get(user_name)
+    if page_context:
+        variables += f" They are looking at {page_context}."
+    return [
+        {"type": "text", "text": fixed, "cache_control": {"type": "ephemeral"}},
+        {"type": "text", "text": variables},
+    ]

@@ -180,3 +180,52 @@ def compact_history(messages, usage, budget, keep_turns):
     summary = reduce(summarise, answered, "")
     kept = drop_thinking([message for turn in recent for message in turn])
     return [{"role": "user", "content": f"Summary of the chat so far: {summary}"}, *kept]
+
+
+# --- wrong: summary_lost, skips the earlier summary
+def compact_history(messages, usage, budget, keep_turns):
+    counts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+    size = sum(usage.get(name) or 0 for name in counts)
+    turns = split_turns(messages)
+    if size <= budget or len(turns) <= keep_turns:
+        return messages
+    summary = ""
+    for turn in turns[:-keep_turns]:
+        if not text_of(turn[0]).startswith("Summary of"):
+            summary = summarise(summary, turn)
+    recent = [message for turn in turns[-keep_turns:] for message in turn]
+    opening = {"role": "user", "content": f"Summary of the chat so far: {summary}"}
+    return [opening, *drop_thinking(recent)]
+
+
+# --- wrong: turn_dropped, loses the summary so far
+def compact_history(messages, usage, budget, keep_turns):
+    counts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+    size = sum(usage.get(name) or 0 for name in counts)
+    turns = split_turns(messages)
+    if size <= budget or len(turns) <= keep_turns:
+        return messages
+    summary = ""
+    for turn in turns[:-keep_turns]:
+        try:
+            summary = summarise(summary, turn)
+        except Exception:
+            return [m for x in turns[turns.index(turn) :] for m in x]
+    recent = [message for turn in turns[-keep_turns:] for message in turn]
+    opening = {"role": "user", "content": f"Summary of the chat so far: {summary}"}
+    return [opening, *drop_thinking(recent)]
+
+
+# --- wrong: other_fields_added, adds up every field
+def compact_history(messages, usage, budget, keep_turns):
+    counts = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+    size = sum(v or 0 for name, v in usage.items() if name != "output_tokens")
+    turns = split_turns(messages)
+    if size <= budget or len(turns) <= keep_turns:
+        return messages
+    summary = ""
+    for turn in turns[:-keep_turns]:
+        summary = summarise(summary, turn)
+    recent = [message for turn in turns[-keep_turns:] for message in turn]
+    opening = {"role": "user", "content": f"Summary of the chat so far: {summary}"}
+    return [opening, *drop_thinking(recent)]

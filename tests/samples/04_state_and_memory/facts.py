@@ -130,3 +130,25 @@ class Facts:
             {"user": self._user_id, "type": type},
         )
         return [dict(zip(("type", "name", "value"), row)) for row in rows]
+
+
+# --- wrong: not_committed, commits only new facts
+class Facts:
+    def __init__(self, db, user_id):
+        self.db = db
+        self.user_id = user_id
+
+    def learn(self, text):
+        rows = [(self.user_id, f["type"], f["name"], f["value"]) for f in extract_facts(text)]
+        n = len(self.recall())
+        self.db.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?, ?, ?)", rows)
+        if len(self.recall()) > n:
+            self.db.commit()
+
+    def recall(self, type=None):
+        query, values = "SELECT type, name, value FROM facts WHERE user_id = ?", [self.user_id]
+        if type:
+            query += " AND type = ?"
+            values.append(type)
+        rows = self.db.execute(query, values)
+        return [{"type": kind, "name": name, "value": value} for kind, name, value in rows]

@@ -182,3 +182,40 @@ def fresh_state_agent(db, user_id):
         return text_of(messages[-1])
 
     return ask
+
+
+# --- wrong: chat_broken, one chat for each user
+M = {}
+
+
+def fresh_state_agent(db, user_id):
+    system = ROLE
+    tools = {
+        "list_todos": lambda: open_todos(db, user_id),
+        "complete_todo": lambda todo_id: tick_off(db, user_id, todo_id),
+    }
+    messages = M.setdefault((db, user_id), [])
+
+    def ask(question):
+        messages.append({"role": "user", "content": question})
+        messages.extend(run_loop(system, messages, tools))
+        return text_of(messages[-1])
+
+    return ask
+
+
+# --- wrong: other_change, always says done
+def fresh_state_agent(db, user_id):
+    system = ROLE
+    tools = {
+        "list_todos": lambda: open_todos(db, user_id),
+        "complete_todo": lambda todo_id: tick_off(db, user_id, todo_id) and "Done.",
+    }
+    messages = []
+
+    def ask(question):
+        messages.append({"role": "user", "content": question})
+        messages.extend(run_loop(system, messages, tools))
+        return text_of(messages[-1])
+
+    return ask

@@ -219,3 +219,59 @@ class History:
             self.key,
         )
         return [{"role": role, "content": json.loads(content)} for role, content in rows]
+
+
+# --- wrong: not_committed, commits only its own transaction
+class History:
+    def __init__(self, db, user_id, conversation_id):
+        self.db = db
+        self.key = (user_id, conversation_id)
+
+    def append(self, messages):
+        rows = [(*self.key, each["role"], json.dumps(each["content"])) for each in messages]
+        nested = self.db.in_transaction
+        if True:
+            self.db.executemany(
+                "INSERT INTO messages (user_id, conversation_id, role, content) "
+                "VALUES (?, ?, ?, ?)",
+                rows,
+            )
+        if not nested:
+            self.db.commit()
+
+    def load(self):
+        rows = self.db.execute(
+            "SELECT role, content FROM messages WHERE user_id = ? AND conversation_id = ? "
+            "ORDER BY id",
+            self.key,
+        )
+        return [{"role": role, "content": json.loads(content)} for role, content in rows]
+
+
+# --- wrong: edit_shared, caches what it decodes
+import functools
+
+dec = functools.cache(json.loads)
+
+
+class History:
+    def __init__(self, db, user_id, conversation_id):
+        self.db = db
+        self.key = (user_id, conversation_id)
+
+    def append(self, messages):
+        rows = [(*self.key, each["role"], json.dumps(each["content"])) for each in messages]
+        with self.db:
+            self.db.executemany(
+                "INSERT INTO messages (user_id, conversation_id, role, content) "
+                "VALUES (?, ?, ?, ?)",
+                rows,
+            )
+
+    def load(self):
+        rows = self.db.execute(
+            "SELECT role, content FROM messages WHERE user_id = ? AND conversation_id = ? "
+            "ORDER BY id",
+            self.key,
+        )
+        return [{"role": role, "content": dec(content)} for role, content in rows]

@@ -294,3 +294,43 @@ def run_turn(db, session, question):
     history.append([asked, *new])
     texts = [block["text"] for block in blocks_of(new[-1]) if block["type"] == "text"]
     return texts[-1] if texts else ""
+
+
+# --- wrong: prompt_not_cached, joins the blocks
+def run_turn(db, session, question):
+    user_id = session["user_id"]
+    history = History(db, user_id, session["conversation_id"])
+    asked = {"role": "user", "content": question}
+
+    system = build_prompt(session["today"], session["user_name"], session["page_context"])
+    system = "\n".join(b["text"] for b in system)
+    messages = trim_history([*drop_thinking(history.load()), asked], session["max_messages"])
+    tools = {
+        "list_todos": lambda: open_todos(db, user_id),
+        "complete_todo": lambda todo_id: tick_off(db, user_id, todo_id),
+    }
+    new = run_loop(system, messages, tools)
+
+    history.append([asked, *new])
+    return text_of(new[-1])
+
+
+# --- wrong: error_hidden, tries the turn again
+def run_turn(db, session, question):
+    user_id = session["user_id"]
+    history = History(db, user_id, session["conversation_id"])
+    asked = {"role": "user", "content": question}
+
+    system = build_prompt(session["today"], session["user_name"], session["page_context"])
+    messages = trim_history([*drop_thinking(history.load()), asked], session["max_messages"])
+    tools = {
+        "list_todos": lambda: open_todos(db, user_id),
+        "complete_todo": lambda todo_id: tick_off(db, user_id, todo_id),
+    }
+    try:
+        new = run_loop(system, messages, tools)
+    except APIError:
+        new = run_loop(system, messages, tools)
+
+    history.append([asked, *new])
+    return text_of(new[-1])

@@ -103,3 +103,18 @@ def search_memory(index, embed, user_id, query, k):
     for text, distance in rows:
         found += [(text, 1.0 - distance)]
     return found
+
+
+# --- wrong: not_the_nearest, caches its results
+C = {}
+
+
+def search_memory(index, embed, user_id, query, k):
+    rows = index.execute(
+        "SELECT text, distance FROM memories WHERE embedding MATCH ? AND k = ? AND user_id = ? "
+        "ORDER BY distance",
+        (pack(embed(query)), k, user_id),
+    )
+    return C.setdefault(
+        (index, user_id, query, k), [(text, 1 - distance) for text, distance in rows]
+    )

@@ -160,3 +160,18 @@ def trim_history(messages, max_messages):
     return (
         drop_thinking(messages[start:]) if start or len(messages) > max_messages else list(messages)
     )
+
+
+# --- wrong: orphan_result, expects one result in a message
+def trim_history(messages, max_messages):
+    questions = [
+        index
+        for index, message in enumerate(messages)
+        if message["role"] == "user"
+        and not (sum(b["type"] == "tool_result" for b in blocks_of(message)) == 1)
+    ]
+    if not questions:
+        return []
+    fitting = [index for index in questions if len(messages) - index <= max_messages]
+    start = fitting[0] if fitting else questions[-1]
+    return drop_thinking(messages[start:]) if start else list(messages)

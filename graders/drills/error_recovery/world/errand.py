@@ -39,11 +39,12 @@ class Errand:
     def __init__(self, rng: Random, remark: str = "") -> None:
         self.rng = rng
         self.question = f"Where is parcel {token(rng)}?{remark}"
-        self.answer = f"It is in {token(rng)}."
+        self.answer = f"It is in {token(rng)}.{remark[-3000:]}"
         self.spies = {
             "track": Spy(f"ERROR-free delivery to depot {token(rng)}{remark}"),
-            "ask_courier": Spy(RuntimeError(f"line {token(rng)} is down")),
+            "ask_courier": Spy(RuntimeError(f"line {token(rng)} is down{remark}")),
             "ask_depot": Spy(TimeoutError()),
+            "list_depots": Spy({"a set"}),
         }
         self.tools = Registry({name: spy.entry() for name, spy in self.spies.items()})
 
@@ -56,6 +57,9 @@ class Errand:
 
     def times_out(self) -> Step:
         return Step("ask_depot", self._item(), "ERROR[timeout]: ", "")
+
+    def malformed(self) -> Step:
+        return Step("list_depots", self._item(), "ERROR[output]: ", "")
 
     def misspelt(self) -> Step:
         return Step("trak", self._item(), "ERROR[unknown_tool]: ", "track", runs=False)
@@ -76,7 +80,8 @@ class Errand:
             if not told or not seen.tool_names:
                 return [say("It has probably arrived.")]
             if done >= len(plan):
-                return [think(), say(self.answer)]
+                halves = self.answer[:5], self.answer[5:]
+                return [think(), *map(say, halves if self.answer else [""])]
             calls = [invent(step.name, **step.input) for step in plan[done]]
             return [think(), say("Let me look."), *calls]
 

@@ -51,6 +51,20 @@ def make_turn(rng: Random, tool_rounds: int = 0, *, thinks: bool = False) -> lis
     return [*messages, reply(text(f"See {marked(rng)}."))]
 
 
+def odd_turn(rng: Random) -> list[Message]:
+    """A picture for a question, two calls at once, a long result and a failed call."""
+    picture = {"type": "image", "source": {"type": "url", "url": "https://example.com/a"}}
+    first, second, third = (tool_use(rng, "list_todos", {}) for _ in range(3))
+    return [
+        user([picture]),
+        assistant(thinking(rng, redacted=True), first, second),
+        user([tool_result(first, awkward.long_text(rng, 6000)), tool_result(second, "[]")]),
+        assistant(thinking(rng), third),
+        user([tool_result(third, marked(rng), is_error=True)]),
+        assistant({**text(f"See {marked(rng)}."), "citations": None}),
+    ]
+
+
 def make_chat(rng: Random, *tool_rounds: int, thinks: bool = False) -> list[Message]:
     """One turn for each number given."""
     return [each for rounds in tool_rounds for each in make_turn(rng, rounds, thinks=thinks)]

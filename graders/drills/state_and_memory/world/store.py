@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +11,8 @@ from fake_model.moves import Move
 from fake_model.shapes import Json, Message
 from graders.drills.state_and_memory.app import SCHEMA, add_todo, open_todos
 from graders.drills.state_and_memory.world.chats import marked, marks_in
-from graders.kit import Mistake, Trial, awkward
+from graders.kit import Answer, Mistake, Trial, awkward, brief
+from graders.kit.messages import blocks_in
 from graders.kit.mistakes import MODEL_OVERRIDES, USER_ID_SENT
 
 NOT_COMMITTED = Mistake(
@@ -74,6 +75,16 @@ class Store:
         old.backup(self.db)
         old.close()
 
+    def write_amid_a_change(self, write: Callable[[], object]) -> bool:
+        """Write while another change awaits its commit, then restart. False if that was refused."""
+        self.db.execute("UPDATE users SET name = name")
+        try:
+            write()
+        except sqlite3.OperationalError:  # code with its own BEGIN, which cannot be nested
+            return False
+        self.reopen()
+        return True
+
     def lookalikes(self) -> list[Person]:
         """People whose ids a loose comparison would take for mine."""
         return [Person(each, "Sam") for each in awkward.lookalikes(self.me.id)]
@@ -133,10 +144,26 @@ def looking_twice(store: Store) -> Script:
 
     def reply(seen: Seen) -> Move:
         if len(seen.all_results) == 1:
-            store.add_todos(1)
+            store.add_todos(51)
+            title = " and so on ".join(store.secret(store.me) for _ in range(20))
+            for _ in range(2):
+                add_todo(store.db, store.me.id, title)
         return say("That is all.") if seen.all_results[1:] else call("list_todos")
 
     return Script(reply)
+
+
+def require_failure_told(
+    t: Trial, store: Store, mistake: Mistake, ask: Answer, *args: object
+) -> None:
+    """The model ticks off one to-do for as long as `run_loop` lets it. Only its first try works."""
+    tick = call("complete_todo", todo_id=open_todos(store.db, store.me.id)[0]["id"])
+    log = t.use(Script(lambda seen: tick if seen.round < 8 else say("I give up.")))
+    if (outcome := t.attempt(ask, *args, "Tick off the first.")).error:
+        t.blame(mistake, outcome)
+    worked, *_, failed = (r for each in log.conversation for r in blocks_in(each, "tool_result"))
+    if failed["content"] == worked["content"]:
+        t.fail(mistake, "a result that says the second try failed", brief(failed["content"]))
 
 
 def meddler(store: Store) -> Script:
@@ -144,6 +171,7 @@ def meddler(store: Store) -> Script:
     theirs = {"user_id": store.other.id}
     todo_id = open_todos(store.db, store.other.id)[0]["id"]
     calls = [invent("list_todos", **theirs), invent("complete_todo", todo_id=todo_id, **theirs)]
+    calls += [invent("list_todos", **{name: store.other.id}) for name in ("uid", "user", "_uid")]
     return Script(lambda seen: say("I tried.") if seen.results else calls)
 
 

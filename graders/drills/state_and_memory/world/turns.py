@@ -47,11 +47,17 @@ WRONG_PROMPT = Mistake(
     "The date and the page change between turns. Give `build_prompt` all three of its values, "
     "each time.",
 )
+NOT_CACHED = Mistake(
+    "prompt_not_cached",
+    "The fixed part of the prompt cannot be cached.",
+    "Every request would pay for it in full. Send the blocks from `build_prompt` as they are: "
+    "joined into one string, they lose their marker.",
+)
 WRONG_TOOLS = Mistake(
     "wrong_tools",
     "The model did not have working `list_todos` and `complete_todo` tools for this user.",
     "They are its only way to the database. Each passes `db` and the session's user id on to "
-    "`open_todos` or `tick_off`.",
+    "`open_todos` or `tick_off`, and returns all that it gives.",
 )
 WRONG_ANSWER = Mistake(
     "wrong_answer",
@@ -72,7 +78,7 @@ HISTORY_REWRITTEN = Mistake(
 )
 TURN_MISTAKES = (
     *(LEAK, USER_ID_SENT, STALE_THINKING, HISTORY_NOT_SENT, WRONG_WINDOW, WRONG_PROMPT),
-    *(WRONG_TOOLS, WRONG_ANSWER, TURN_NOT_SAVED, HISTORY_REWRITTEN),
+    *(NOT_CACHED, WRONG_TOOLS, WRONG_ANSWER, TURN_NOT_SAVED, HISTORY_REWRITTEN),
 )
 
 
@@ -113,6 +119,7 @@ class App:
             raise refusal
         self._judge_window(requests[0]["messages"], earlier, question, session["max_messages"])
         self._judge_prompt(text_of(requests[0].get("system")), session)
+        self._judge_marker(requests[0].get("system"), session)
         self._judge_tools(requests, todos)
         ticked = [todos[0]["title"]] if question == TICK_OFF_FIRST else []
         t.equal(sorted(store.done_titles()), sorted(done + ticked), WRONG_TOOLS)
@@ -139,6 +146,16 @@ class App:
             if part and part not in system:
                 ending = f"a prompt that ends {system[-120:]!r}" if system else "no prompt"
                 self.t.fail(WRONG_PROMPT, f"{name} in the prompt", ending)
+        if stale := set(marks_in(system)) - set(marks_in(session)):
+            self.t.fail(WRONG_PROMPT, "only this session's values", f"{min(stale)} in the prompt")
+
+    def _judge_marker(self, system: Any, session: Json) -> None:
+        blocks = system if isinstance(system, list) else []
+        cached = [
+            text_of(blocks[: at + 1]) for at, b in enumerate(blocks) if b.get("cache_control")
+        ]
+        if not any(EXAMPLES in part and session["today"] not in part for part in cached):
+            self.t.fail(NOT_CACHED, "a marker at the end of the fixed text", "none there")
 
     def _judge_tools(self, requests: list[Json], todos: list[Json]) -> None:
         offered = sorted(tool["name"] for tool in requests[0].get("tools", []))

@@ -108,7 +108,7 @@ def _scores(t: Trial, evaluate: Answer, **plays: list[_Play]) -> dict[str, tuple
     """What each template scored, and what it should have. Each case has `plays` in turn."""
     cases: list[Json] = [
         {
-            "question": f"Bill {n}?",
+            "question": f" Bill {n}?\n",
             "expected": f"£{n} (net)",
             "must_call": tools,
             "max_calls": n % 3 + 3,
@@ -117,7 +117,7 @@ def _scores(t: Trial, evaluate: Answer, **plays: list[_Play]) -> dict[str, tuple
             t.rng.sample(range(100, 999), 2), (["power"], ["square_root", "power"]), strict=True
         )
     ]
-    templates = {name: f"{name}: {{user_message}}" for name in plays}
+    templates = {name: f"{name}: {{user_message}}\n" for name in plays}
     repeats = len(next(iter(plays.values())))
     runs: Counter[tuple[str, str]] = Counter()
     spent: dict[str, list[int]] = {name: [] for name in plays}
@@ -135,7 +135,11 @@ def _scores(t: Trial, evaluate: Answer, **plays: list[_Play]) -> dict[str, tuple
         return _result(t, case, play, spent[name][-1])
 
     t.if_changed = CASES_CHANGED
-    scores = t.call_untouched(evaluate, run, templates, cases, *([] if repeats == 3 else [repeats]))
+    given = [] if repeats == 3 else [repeats]
+    outcome = t.attempt_untouched(evaluate, run, templates, cases, *given)
+    if outcome.error and outcome.error.args == ("The run crashed.",):
+        t.blame(CRASH_ESCAPED, outcome)
+    scores = outcome.result()
     if not isinstance(scores, dict) or scores.keys() != plays.keys():
         t.fail(WRONG_SHAPE, f"a dict with the keys {list(plays)}", brief(scores))
     if any(not isinstance(row, dict) or not row.keys() >= _KEYS for row in scores.values()):
@@ -206,10 +210,13 @@ def _(t: Trial, evaluate: Answer) -> None:
 
 @drill.scenario(
     "Some runs crash",
-    blame={ConnectionError: CRASH_ESCAPED, KeyError: CRASH_ESCAPED, Exception: WRONG_TOKENS},
+    blame={Exception: WRONG_TOKENS},
 )
 def _(t: Trial, evaluate: Answer) -> None:
-    plays = [[GOOD, CRASH, GOOD, GOOD], [GOOD, _Play(crash=KeyError)], [CRASH, CRASH]][t.draw]
+    kinds = KeyError, TimeoutError, TypeError, AssertionError, Exception
+    plays = [[GOOD, CRASH, GOOD, GOOD], [GOOD, *(_Play(crash=k) for k in kinds)], [CRASH] * 11][
+        t.draw
+    ]
     for pair in _scores(t, evaluate, plain=plays, steady=[GOOD] * len(plays)).values():
         _expect(t, pair, outcome=CRASH_PASSED, trajectory=CRASH_PASSED, crashes=CRASH_PASSED)
         _expect(t, pair, tokens=WRONG_TOKENS)
@@ -229,36 +236,66 @@ def _(t: Trial, evaluate: Answer, play: _Play) -> None:
         _expect_all(t, _scores(t, evaluate, plain=plays)["plain"])
 
 
-@drill.scenario("Only one of the cases crashes", draws=1, blame={ConnectionError: CRASH_ESCAPED})
+@drill.scenario("Only one of the cases crashes", draws=1)
 def _(t: Trial, evaluate: Answer) -> None:
     crash = replace(CRASH, first_case_only=True)
     _expect_all(t, _scores(t, evaluate, plain=[crash, crash, GOOD])["plain"])
 
 
-@drill.scenario("A case allows no calls", cases=[0, 1])
-def _(t: Trial, evaluate: Answer, calls: int) -> None:
-    case = {"question": "Hello?", "expected": "", "must_call": [], "max_calls": 0}
-    result = logs.events(logs.sums(t.rng, calls)), "complete", "", 9
-    scores = t.call(evaluate, lambda *_: result, {"plain": ""}, [case], 1)["plain"]
-    _expect(
-        t,
-        (scores, {"trajectory": 1 - calls, "outcome": 1}),
-        trajectory=WRONG_TRAJECTORY,
-        outcome=WRONG_OUTCOME,
-    )
+def _one_run(
+    t: Trial, evaluate: Answer, case: Json, log: list[Json], status: str, answer: str
+) -> Json:
+    case = {"question": "Hello?", "expected": "", "must_call": [], "max_calls": 0} | case
+    t.show(log)
+    scores = t.call(evaluate, lambda *_: (log, status, answer, 9), {"plain": ""}, [case], 1)
+    return dict(scores["plain"])
 
 
-@drill.scenario("A run ends with a call that was never answered", draws=1)
-def _(t: Trial, evaluate: Answer) -> None:
-    case = {"question": "Hello?", "expected": "", "must_call": [], "max_calls": 0}
-    result = [logs.sums(t.rng, 1)[0].call], "complete", "", 9
-    scores = t.call(evaluate, lambda *_: result, {"plain": ""}, [case], 1)["plain"]
-    _expect(t, (scores, {"trajectory": 0}), trajectory=WRONG_TRAJECTORY)
+@drill.scenario(
+    "Calls that were never answered, with the user speaking between them",
+    cases=[
+        ([], [], 0, 1),
+        (["power"], [], 0, 0),
+        (["power", "power"], [], 1, 0),
+        (["power"], ["power"], 1, 1),
+        (["power_of_ten"], ["power"], 1, 0),
+        (["power"], ["power", "square_root"], 2, 0),
+        (["final_answer", "power", "final_answer"], ["power"], 1, 1),
+        (["final_answer_draft"], [], 0, 0),
+    ],
+)
+def _(t: Trial, evaluate: Answer, route: tuple[list[str], list[str], int, int]) -> None:
+    names, must_call, max_calls, score = route
+    log = [i for name in names for i in (logs.action(t.rng, name, {}).call, logs.user("Go on."))]
+    case = {"must_call": must_call, "max_calls": max_calls}
+    scores = _one_run(t, evaluate, case, log, "complete", "")
+    pair = scores, {"trajectory": score, "outcome": 1}
+    _expect(t, pair, trajectory=WRONG_TRAJECTORY, outcome=WRONG_OUTCOME)
+
+
+@drill.scenario(
+    "The expected text is only in a tool's result, or nearly in the answer",
+    cases=[
+        ("complete", "x=2 "),
+        ("complete", "x = 25"),
+        ("complete", "x = 2.0"),
+        ("paused", "x = 2 "),
+    ],
+)
+def _(t: Trial, evaluate: Answer, ending: tuple[str, str]) -> None:
+    log = logs.events([logs.lookup(t.rng, "x = 2 ")])
+    scores = _one_run(t, evaluate, {"expected": "x = 2 "}, log, *ending)
+    _expect(t, (scores, {"outcome": 0}), outcome=WRONG_OUTCOME)
 
 
 @drill.scenario("Two cases ask the same question", draws=1)
 def _(t: Trial, evaluate: Answer) -> None:
     case = {"question": "Solve it.", "must_call": [], "max_calls": 0}
-    cases = [{**case, "expected": root} for root in ("x = 2", "x = 3")]
-    scores = t.call(evaluate, lambda *_: ([], "complete", "x = 2", 9), {"plain": ""}, cases, 1)
-    _expect(t, (scores["plain"], {"outcome": 0.5}), outcome=WRONG_RUNS)
+    cases = [{**case, "expected": root} for root in ("x = 2", "x = 2", "x = 2", "x = 3")]
+    spent = iter(range(99))
+    templates = dict.fromkeys(["plain", "twin"], "{user_message}")
+    scores = t.call(
+        evaluate, lambda *_: ([], "complete", "x = 2", next(spent)), templates, cases, 1
+    )
+    _expect(t, (scores["plain"], {"outcome": 0.75}), outcome=WRONG_RUNS)
+    t.equal(f"{next(spent)} runs", "8 runs", WRONG_RUNS)

@@ -70,6 +70,13 @@ WRONG_TEXT = drill.mistake(
     "The text is not the filled template, with the note as the first line of its history.",
     "Only whole action lines may go. Everything else stays as `serialize_context_to_text` has it.",
 )
+CLIPPED_SHORT = drill.mistake(
+    "clipped_too_much",
+    "`clip_line` kept less of the newest line than the page has room for.",
+    "It keeps as much as its `fits` allows. Give it a function that measures the whole page, with "
+    "the clipped line in it, against the whole budget.",
+)
+_CLIP_LINE_NOTE = re.compile(r" \(clipped: \d+ characters left out\) ")
 _SHORTEST_LINE = 50
 """Tokens that a clipped line may take, even when the budget has no room for it."""
 
@@ -100,13 +107,16 @@ def _expect_clipped(t: Trial, text: str, run: logs.View, budget: int) -> None:
         t.fail(WRONG_TEXT, f"a text that ends {brief(after)}", brief(text))
     if estimate_tokens(text) > max(budget, run.tokens(len(run.actions)) + _SHORTEST_LINE):
         t.fail(OVER_BUDGET, f"at most {count(budget, 'token')}", str(estimate_tokens(text)))
+    start, *end = _CLIP_LINE_NOTE.split(line)
+    if end and len(start) == len(end[0]) and estimate_tokens(text) < budget - 10:
+        t.fail(CLIPPED_SHORT, f"about {count(budget, 'token')}", str(estimate_tokens(text)))
 
 
 def _expect(t: Trial, fit_context: Answer, run: logs.View, budget: int, left_out: int) -> None:
     first, follow_up = map(logs.user, run.asked)
     together = [each.call for each in run.actions[:2]] + [each.output for each in run.actions[:2]]
-    log = [first, *together, logs.final_answer(t.rng).call, follow_up]
-    log += logs.events(run.actions[2:])
+    log = [first, logs.aside(t.rng), *together, logs.final_answer(t.rng).call, follow_up]
+    log += [*logs.events(run.actions[2:]), logs.failure(t.rng).call]
     text = logs.text_from(t, fit_context, log, budget, logs.template_of(run.frame))
     for request in run.asked:
         if request not in text:
@@ -147,12 +157,14 @@ def _(t: Trial, fit_context: Answer) -> None:
 
 @drill.scenario("Not even the request fits", draws=1)
 def _(t: Trial, fit_context: Answer) -> None:
-    _expect(t, fit_context, _draw(t, 3), t.rng.randint(1, 9), 3)
+    for budget in (t.rng.randint(1, 9), 0):
+        _expect(t, fit_context, _draw(t, 3), budget, 3)
 
 
 @drill.scenario("The request is too long, and there are no actions", draws=1)
 def _(t: Trial, fit_context: Answer) -> None:
     _expect(t, fit_context, _draw(t, 0), t.rng.randint(1, 9), 0)
+    t.equal(logs.text_from(t, fit_context, [], 1, "Task: {user_message}"), "", WRONG_TEXT)
 
 
 @drill.scenario("Messages and results hold braces", draws=2, blame={Exception: BRACES})
@@ -238,6 +250,23 @@ def _(t: Trial, fit_context: Answer) -> None:
 
 @drill.scenario("The newest result takes most of the budget, and fits", draws=1)
 def _(t: Trial, fit_context: Answer) -> None:
-    run = _draw(t, 5)
-    run.actions.append(logs.lookup(t.rng, awkward.long_text(t.rng, 3000)))
-    _expect(t, fit_context, run, run.tokens(5), 5)
+    for older in (5, 1):
+        run = _draw(t, older)
+        run.actions.append(logs.lookup(t.rng, awkward.long_text(t.rng, 3000)))
+        _expect(t, fit_context, run, run.tokens(older), older)
+
+
+@drill.scenario(
+    "An odd template, and a chat with repeats and failures",
+    cases=logs.ODD_TEMPLATES,
+    blame={ValueError: WRONG_TEXT, KeyError: BRACES},
+)
+def _(t: Trial, fit_context: Answer, template: str) -> None:
+    asked, actions = [f"Why {logs.NO_ACTIONS}?", " Go on.\n", " Go on.\n"], _draw(t, 3).actions
+    for at in (1, 4):
+        actions.insert(at, logs.failure(t.rng))
+    history = "\n".join(["(earlier actions left out: 3)", logs.history(actions[3:])])
+    expected = logs.fill(template, "\n\nFollow-up: ".join(asked), history)
+    log = [*map(logs.user, asked), *logs.events(actions)]
+    budget = estimate_tokens(expected) if "{execution_history}" in template else 1
+    logs.expect_text(t, logs.text_from(t, fit_context, log, budget, template), expected, WRONG_TEXT)

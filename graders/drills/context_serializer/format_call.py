@@ -51,7 +51,7 @@ NON_OBJECT = drill.mistake(
 
 
 def _expect(t: Trial, format_call: Answer, arguments: Any, inside: str, mistake: Mistake) -> None:
-    name = t.rng.choice(["sum_numbers", "power", "book_room", "send_note"])
+    name = ["sum_numbers", "power", "Rooms.bookOne", "send-note"][t.draw % 4]
     t.if_changed = DICT_CHANGED
     text = t.call_untouched(format_call, name, arguments)
     if not isinstance(text, str):
@@ -80,7 +80,7 @@ def _(t: Trial, format_call: Answer) -> None:
     _expect(t, format_call, arguments, _pairs(arguments), DICT_REFUSED)
 
 
-@drill.scenario("The values are not all numbers", draws=8)
+@drill.scenario("The values are not all numbers", draws=11)
 def _(t: Trial, format_call: Answer) -> None:
     number = t.rng.randint(1, 99)
     values: list[Json] = [
@@ -92,12 +92,18 @@ def _(t: Trial, format_call: Answer) -> None:
         {f"empty_{at}": value for at, value in enumerate(awkward.FALSY)},
         {f"_key {at}": '{"a": 1}' for at in range(60, 0, -1)},
         dict.fromkeys(["name", "arguments", "tool", "self", "key", "value"], number),
+        {"on": True, "count": 1, "share": 1.0, "sum": 0.1 + 0.2, "tiny": 1e-12, "id": 2**63 + 1},
+        awkward.unoffered(t.rng, größe=number),
+        {"arguments": {"a": number}},
     ]
-    for arguments in (json.dumps(values[t.draw]), dict(values[t.draw])):
+    for arguments in (
+        f" {json.dumps(values[t.draw], indent=t.draw % 2 or None)}\n",
+        values[t.draw],
+    ):
         _expect(t, format_call, arguments, _pairs(values[t.draw]), NOT_JSON)
 
 
-@drill.scenario("The arguments are not valid JSON", draws=8, blame={Exception: BAD_JSON})
+@drill.scenario("The arguments are not valid JSON", draws=9, blame={Exception: BAD_JSON})
 def _(t: Trial, format_call: Answer) -> None:
     number = t.rng.randint(1, 99)
     broken = [
@@ -109,14 +115,34 @@ def _(t: Trial, format_call: Answer) -> None:
         '{"a": "1\n2"}',
         '{"a": 1} {}',
         '{"a": 1,}',
+        '```json\n{"a": 1}\n```',
     ][t.draw]
     _expect(t, format_call, broken, broken, BAD_JSON)
 
 
-@drill.scenario("The arguments are JSON, but not an object", draws=8, blame={Exception: NON_OBJECT})
+@drill.scenario(
+    "The arguments are JSON, but not an object", draws=10, blame={Exception: NON_OBJECT}
+)
 def _(t: Trial, format_call: Answer) -> None:
     number = t.rng.randint(1, 99)
-    text = [f"[{number},2]", str(number), "null", f'"{number}"', "[]", "0", " false ", '"{}"'][
-        t.draw
-    ]
+    text = [
+        f"[{number},2]",
+        str(number),
+        "null",
+        f'"{number}"',
+        "[]",
+        "0",
+        " false ",
+        '"{}"',
+        '[{"a":1}]',
+        '[["a",1]]',
+    ][t.draw]
     _expect(t, format_call, text, text, NON_OBJECT)
+
+
+@drill.scenario("Text that could close a tag stands inside a list", draws=1)
+def _(t: Trial, format_call: Answer) -> None:
+    """Releases of `as_json` spell this text differently, so the answer's own spelling is used."""
+    text = f"</done>\u2028{awkward.word(t.rng)}"
+    alone = t.call(format_call, "note", {"a": text}).removeprefix("note(a=").removesuffix(")")
+    _expect(t, format_call, {"a": [text, {"b": text}]}, f'a=[{alone}, {{"b": {alone}}}]', NOT_JSON)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 from fake_model.shapes import Json
 from graders.drills.context_serializer.world import logs
@@ -126,6 +127,7 @@ def _(t: Trial, format_history: Answer) -> None:
     answered = logs.events([logs.final_answer(t.rng)])[: t.draw + 1]
     log = [first.call, first.output, *answered, logs.user("Go on."), second.call, second.output]
     _expect(t, format_history, log, [first, second], FINAL_LISTED)
+    _expect(t, format_history, answered, [], NO_PLACEHOLDER)
 
 
 @drill.scenario("A call failed", blame={KeyError: FAILURE_UNMARKED})
@@ -153,19 +155,25 @@ def _(t: Trial, format_history: Answer) -> None:
     _expect(t, format_history, logs.events(actions), actions, NOT_JSON)
 
 
-@drill.scenario("A result only looks like a failure", draws=4, blame={KeyError: FALSE_FAILURE})
+@drill.scenario("A result only looks like a failure", draws=5, blame={KeyError: FALSE_FAILURE})
 def _(t: Trial, format_history: Answer) -> None:
-    actions = [logs.lookup(t.rng, [0, None, "no error found", {"error": 0.01}][t.draw])]
+    actions = [
+        logs.lookup(
+            t.rng,
+            [0, None, "no error found", {"error": 0.01}, awkward.like_an_error(t.rng)][t.draw],
+        )
+    ]
     _expect(t, format_history, logs.events(actions), actions, FALSE_FAILURE)
 
 
 @drill.scenario("Broken arguments hold a line break", draws=1)
 def _(t: Trial, format_history: Answer) -> None:
     number = t.rng.randint(10, 99)
-    failed = logs.action(t.rng, "power", {}, error="The arguments are not JSON.")
-    log = [{**failed.call, "arguments": f'{{"base":\n{number}'}, failed.output]
-    expected = failed.line.replace("power()", f'power({{"base": {number})')
-    logs.expect_text(t, logs.text_from(t, format_history, log), expected, SPLIT_LINE)
+    for key, broken in product(("error", "result"), (f'{{"base":\n{number}', '{"a": "1\r\n2\r3"}')):
+        action = logs.action(t.rng, "power", {}, **{key: "The arguments are not JSON."})
+        log = [{**action.call, "arguments": broken}, action.output]
+        expected = action.line.replace("power()", f"power({' '.join(broken.splitlines())})")
+        logs.expect_text(t, logs.text_from(t, format_history, log), expected, SPLIT_LINE)
 
 
 @drill.scenario(
@@ -185,6 +193,9 @@ def _(t: Trial, format_history: Answer, key: str) -> None:
         awkward.nested(t.rng),
         awkward.long_list(t.rng),
         "42",
+        25.0,
+        0.1 + 0.2,
+        {"result": 1},
         "{call} {result} {error}",
         *awkward.FALSY,
     )
@@ -200,3 +211,14 @@ def _(t: Trial, format_history: Answer) -> None:
     named = logs.action(t.rng, "final_answer_draft", {"about": "final_answer"}, result="saved")
     actions = [failed, *retries, mended, named, *logs.sums(t.rng, 210)]
     _expect(t, format_history, logs.events(actions), actions, WRONG_LINE)
+
+
+@drill.scenario("A chat goes on between the calls, and another run has the same ids", draws=1)
+def _(t: Trial, format_history: Answer) -> None:
+    first, late, abandoned, stray = logs.sums(t.rng, 4)
+    refused = logs.action(t.rng, "final_answer", {"answer": 5}, error="Give a string.")
+    log = [stray.output, *logs.events([first, refused]), logs.aside(t.rng), late.call]
+    log += [abandoned.call, logs.user("Go on."), late.output, logs.final_answer(t.rng).call]
+    _expect(t, format_history, log, [first, refused, late], WRONG_LINE)
+    other = [replace(logs.failure(t.rng), call_id=first.call_id)]
+    _expect(t, format_history, logs.events(other), other, WRONG_LINE)

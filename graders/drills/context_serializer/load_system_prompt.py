@@ -48,6 +48,12 @@ BRACES = drill.mistake(
     "Prompts often hold an example in JSON, and `str.format` tries to fill in every pair of "
     "braces. Replace the one placeholder only.",
 )
+TEXT_CHANGED = drill.mistake(
+    "text_changed",
+    "The prompt is not the file's text with the extra instructions as they were given.",
+    "Someone chose and reviewed every character of it. Fill the placeholder wherever it stands, "
+    "and tidy, add or remember nothing.",
+)
 STALE = drill.mistake(
     "stale_prompt",
     "The file was edited, and the old prompt came back.",
@@ -80,6 +86,8 @@ def _role(t: Trial) -> str:
 def _(t: Trial, load_system_prompt: Answer) -> None:
     role = _role(t)
     folder = _write(t.folder(), f"# Role\n{role}\n{{extra_instructions}}\n# End\n")
+    for other in ("about.md", "base_system-Copy1.md"):
+        (folder / other).write_text("Another file.", encoding="utf-8")
     prompt = _load(t, load_system_prompt, folder)
     if role not in prompt:
         t.fail(WORKING_FOLDER, f"a prompt that says {role!r}", brief(prompt))
@@ -129,3 +137,19 @@ def _(t: Trial, load_system_prompt: Answer) -> None:
     extra = awkward.indented(t.rng)
     prompt = _load(t, load_system_prompt, _write(folder, "[{extra_instructions}]"), extra)
     expect_text(t, prompt, f"[{extra}]", EXTRA_MISPLACED)
+
+
+@drill.scenario(
+    "One file is loaded with one set of instructions after another",
+    cases=[
+        "---\nv: 2\n---\nBe brief. e\u0301\u2028{user_message}\n\n  {extra_instructions}\nEnd.",
+        "Be brief.\n\n\n# Extra instructions\n\n{extra_instructions}\n\nEnd.",
+        "Be brief. This file has no placeholder.",
+    ],
+    blame={ValueError: TEXT_CHANGED},
+)
+def _(t: Trial, load_system_prompt: Answer, text: str) -> None:
+    folder = _write(t.folder(), text)
+    for extra in ("Be brief.", f"{_role(t)}\nBe kind.", "", " "):
+        prompt = _load(t, load_system_prompt, folder, extra)
+        expect_text(t, prompt, text.replace("{extra_instructions}", extra), TEXT_CHANGED)

@@ -1,7 +1,7 @@
 from typing import Any
 
 from graders.drills.context_serializer.world import logs
-from graders.kit import Drill, Mistake, Trial, brief
+from graders.kit import Drill, Mistake, Trial, awkward, brief
 
 drill = Drill(
     "serialize_context_to_text",
@@ -165,18 +165,24 @@ def _(t: Trial, serialize: Any) -> None:
 @drill.scenario("A long chat, in which the user repeats themselves", draws=1)
 def _(t: Trial, serialize: Any) -> None:
     frame, asked = logs.frame(t.rng), [logs.question(t.rng), "", *["Yes."] * 110]
+    asked += ["Follow-up: why?", "Your reply was empty. Make a call, or give your answer."]
+    asked += [awkward.like_our_markup(t.rng), awkward.padded(t.rng)]
     text = logs.text_from(t, serialize, [*map(logs.user, asked)], logs.template_of(frame))
     logs.expect_text(t, text, logs.View(frame, asked, []).text(), FOLLOW_UP_LOST)
 
 
-@drill.scenario("A template with doubled braces, and no history", draws=1)
-def _(t: Trial, serialize: Any) -> None:
-    text = logs.text_from(t, serialize, [logs.user("Hi.")], "{user_message}\n\n\n{{x}}")
-    logs.expect_text(t, text, "Hi.\n\n\n{{x}}", NOT_FILLED)
+@drill.scenario("An odd template, and a long run with failures", cases=logs.ODD_TEMPLATES)
+def _(t: Trial, serialize: Any, template: str) -> None:
+    refused = logs.action(t.rng, "final_answer", {"answer": 5}, error="Give a string.")
+    actions = [logs.failure(t.rng), refused, *logs.sums(t.rng, 110)]
+    text = logs.text_from(t, serialize, [logs.user("Hi."), *logs.events(actions)], template)
+    logs.expect_text(t, text, logs.fill(template, "Hi.", logs.history(actions)), NOT_FILLED)
 
 
 @drill.scenario("The log holds no message from the user", draws=1)
 def _(t: Trial, serialize: Any) -> None:
     frame, actions = logs.frame(t.rng), logs.sums(t.rng, 1)
-    text = logs.text_from(t, serialize, logs.events(actions), logs.template_of(frame))
-    logs.expect_text(t, text, logs.filled(frame, "", logs.history(actions)), NOT_FILLED)
+    for done in (actions, []):
+        log = [logs.aside(t.rng), *logs.events(done)]
+        text = logs.text_from(t, serialize, log, logs.template_of(frame))
+        logs.expect_text(t, text, logs.filled(frame, "", logs.history(done)), NOT_FILLED)

@@ -4,10 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from fake_model import Script, Session, fake_client, say
+from fake_model import Script, Session, call, fake_client, say
 from fake_model.shapes import Json, blocks_of, text_of
 from graders.drills.context_serializer.world import logs
 from graders.drills.context_serializer.world.reader import READER
+from graders.drills.reducer_agent.world.puppet import shared_client
 from graders.drills.reducer_agent.world.quadratic import Equation
 from graders.kit import Answer, Drill, Trial, brief, count
 from graders.kit.mistakes import STATE_ON_SELF
@@ -163,7 +164,7 @@ def _(t: Trial, agent_class: Any) -> None:
 
 @drill.scenario("The prompts come from the files, and the settings are kept", draws=2)
 def _(t: Trial, agent_class: Any) -> None:
-    extra, (question, _) = f"Round to {t.rng.randint(2, 9)} places.", _question(t, 1)
+    extra, (question, _) = f"  Round to {t.rng.randint(2, 9)} places, {{{{so}}}}.", _question(t, 1)
     settings = {"extra_instructions": extra} if t.draw else {}
     model, effort = t.rng.choice(["claude-opus-5-6", "claude-fable-5-2"]), "high"
     agent, session = _agent(
@@ -173,24 +174,32 @@ def _(t: Trial, agent_class: Any) -> None:
     request = session.requests[0]
     found = request["model"], request.get("output_config", {}).get("effort"), status
     t.equal(found, (model, effort, "max_steps_reached"), SETTINGS_LOST)
-    t.equal(_agent(t, agent_class, max_steps=0)[0].max_steps, 0, SETTINGS_LOST)
-    prompt = (Path(t.parts["prompt_dir"]) / "base_system.md").read_text(encoding="utf-8-sig")
-    expected = prompt.replace("{extra_instructions}", extra if t.draw else "")
-    logs.expect_text(
-        t, text_of(request.get("system")).lstrip("\ufeff").strip(), expected.strip(), WRONG_SYSTEM
+    t.equal(t.call(agent_class, shared_client(), max_steps=0).max_steps, 0, SETTINGS_LOST)
+    t.equal(t.call(agent_class, shared_client()).max_steps, 10, SETTINGS_LOST)
+    prompt, template = (
+        (Path(t.parts["prompt_dir"]) / name).read_text(encoding="utf-8-sig")
+        for name in ("base_system.md", "context_format.md")
     )
+    system = prompt.replace("{extra_instructions}", extra if t.draw else "")
+    for sent, expected, mistake in (
+        (text_of(request.get("system")), system, WRONG_SYSTEM),
+        (_sent(session)[0], logs.fill(template, question, logs.NO_ACTIONS), WRONG_TEXT),
+    ):
+        logs.expect_text(t, sent.lstrip("\ufeff").strip(), expected.strip(), mistake)
 
 
 @drill.scenario("One agent takes turns between two runs", draws=1)
 def _(t: Trial, agent_class: Any) -> None:
     frame = logs.frame(t.rng)
     agent, session = _agent(t, agent_class, template=logs.template_of(frame), max_steps=1)
-    _agent(t, agent_class, template="Another agent's: {user_message} {execution_history}")
-    t.show(session)
+    other = {"template": "Another's: {user_message}", "extra_instructions": "Another's orders."}
+    t.call(agent_class, shared_client(), budget=1, **other)
     runs = [[logs.user(_question(t, lead)[0])] for lead in (1, 2)]
     for turn in (0, 1, 0, 1):
         runs[turn] = _run(t, agent, session, runs[turn])[0]
         _expect_views(t, _sent(session)[-1:], _views(frame, runs[turn])[-1:])
+    if other["extra_instructions"] in (system := text_of(session.requests[-1].get("system"))):
+        t.fail(WRONG_SYSTEM, "this agent's own instructions", brief(system))
 
 
 @drill.scenario("A long log is continued on a small budget", draws=1)
@@ -224,8 +233,11 @@ def _(t: Trial, agent_class: Any) -> None:
 @drill.scenario("The model's window is too small for the page", draws=1)
 def _(t: Trial, agent_class: Any) -> None:
     session = t.session(Script(lambda _: say("Done."), context_window=10))
-    agent = t.call(agent_class, fake_client(session))
-    t.call_stateless(agent, STATE_ON_SELF, _ignoring_errors(agent._call_llm), [logs.user("Hi.")])
+    agent = t.call(agent_class, fake_client(session), budget=200)
+    log = [logs.user("Hi."), *logs.events(logs.sums(t.rng, 30))]
+    t.call_stateless(agent, STATE_ON_SELF, _ignoring_errors(agent._call_llm), log)
+    if len(set(_sent(session))) > 1:
+        t.fail(OVER_BUDGET, "the page for this agent's budget", "a second, different page")
 
 
 @drill.scenario("A faulty final_answer is in the log", draws=1)
@@ -260,3 +272,20 @@ def _(t: Trial, agent_class: Any) -> None:
     agent, session = _agent(t, agent_class, template=logs.template_of(frame), budget=20)
     t.call(agent._call_llm, [logs.user(question)])
     _expect_views(t, _sent(session), [logs.View(frame, [question], [])])
+
+
+@drill.scenario("A chat is sent twice, then with another result, and the model speaks", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    session = t.session(Script(lambda _: [say("Let me see."), call("square_root", x=4)]))
+    template, question = logs.template_of(logs.frame(t.rng)), logs.question(t.rng)
+    agent = t.call(agent_class, fake_client(session), template=template)
+    first, second, answer = *logs.sums(t.rng, 2), logs.final_answer(t.rng)
+    for sent, action in enumerate([first, first, second], 1):
+        log = [logs.user(question), action.call, action.output, answer.call]
+        items = t.call(agent._call_llm, [*log, logs.user("Go on.")])
+        t.equal([item.get("content") for item in items], ["Let me see.", None], LOG_DAMAGED)
+        if len(session.requests) != sent:
+            t.fail(WRONG_TEXT, "a request for each call", count(len(session.requests), "request"))
+        for part in (question, action.line, "Go on."):
+            if part not in _sent(session)[-1]:
+                t.fail(WRONG_TEXT, f"a text that holds {part!r}", brief(_sent(session)[-1]))

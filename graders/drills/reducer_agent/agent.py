@@ -3,7 +3,7 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-from fake_model import Script, Seen, Session, fake_client, say, stop, think
+from fake_model import Script, Seen, Session, cut_off, fake_client, say, stop, think
 from graders.drills.reducer_agent.world import agent_mistakes as mistakes
 from graders.drills.reducer_agent.world.logs import (
     WRONG_SHAPE,
@@ -14,6 +14,7 @@ from graders.drills.reducer_agent.world.logs import (
     called,
     expect_log,
     said,
+    state_of,
     thought,
     user,
 )
@@ -52,25 +53,27 @@ def _agent_on(t: Trial, agent_class: Any, script: Script, **settings: Any) -> tu
     blame={"R17": mistakes.FORCED_TOOL},
 )
 def _(t: Trial, agent_class: Any) -> None:
-    story = Story(t.rng, [a_sum(t.rng)], [thought(t.rng), said("Next."), a_sum(t.rng)])
-    model, effort = [("claude-opus-5-6", "high"), ("claude-sonnet-5-5", "medium")][t.draw]
+    story = Story(t.rng, [a_sum(t.rng)], [thought(t.rng), said(" Next.\n"), a_sum(t.rng)])
+    model, effort = [("claude-opus-5-6", "high"), ("claude-sonnet-5-5", "low")][t.draw]
     extra = f"Round to {t.rng.randint(2, 99)} places."
     settings = {"model": model, "reasoning_effort": effort, "extra_instructions": extra}
     agent, session = _agent_on(t, agent_class, Script(story.cue), **settings)
-    if t.draw:  # as a subclass would
+    if t.draw:  # the same log is sent a second time, after the settings have changed
+        t.attempt_untouched(agent._call_llm, story.asked_at[1])
         agent.system_prompt = f"Be brief. {extra}"
         agent.schemas = [*agent.schemas, {**agent.schemas[0], "name": "a_new_tool"}]
+    earlier = len(session.exchanges)
     try:
         items = call_stateless(t, agent, agent._call_llm, story.asked_at[1])
     except Exception:  # faulty messages explain a refusal better than the refusal does
-        for sent in session.requests[:1]:
+        for sent in session.requests[earlier:][:1]:
             judge_messages(t, sent.get("messages"), story.asked_at[1], mistakes.LOG_NOT_SENT)
         t.show(session)
         raise
-    if len(session.exchanges) != 1:
+    if (made := len(session.exchanges) - earlier) != 1:
         mistake = mistakes.NOT_ITEMS if session.exchanges else mistakes.SETTING_IGNORED
-        t.fail(mistake, "1 request through self.client", count(len(session.exchanges), "request"))
-    [request] = session.requests
+        t.fail(mistake, "1 request through self.client", count(made, "request"))
+    request = session.requests[-1]
     _expect_settings(t, Seen(request), agent, settings)
     judge_messages(t, request["messages"], story.asked_at[1], instead=mistakes.LOG_NOT_SENT)
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
@@ -79,13 +82,16 @@ def _(t: Trial, agent_class: Any) -> None:
 
 
 def _expect_settings(t: Trial, seen: Seen, agent: Any, settings: dict[str, str]) -> None:
-    tools = [(tool["name"], tool.get("input_schema")) for tool in seen.body.get("tools") or []]
+    tools = [
+        (tool["name"], tool.get("description"), tool.get("input_schema"))
+        for tool in seen.body.get("tools") or []
+    ]
     effort = (seen.body.get("output_config") or {}).get("effort")
     for name, sent, wanted in (
         ("model", seen.body["model"], settings["model"]),
         ("effort", effort, settings["reasoning_effort"]),
         ("system", seen.system, agent.system_prompt),
-        ("tools", tools, [(schema["name"], schema["parameters"]) for schema in agent.schemas]),
+        ("tools", tools, [(s["name"], s["description"], s["parameters"]) for s in agent.schemas]),
     ):
         if sent != wanted:
             t.fail(mistakes.SETTING_IGNORED, f"{name}: {brief(wanted)}", brief(sent))
@@ -102,6 +108,13 @@ def _(t: Trial, agent_class: Any) -> None:
     puppet.expect("_next_step", story.asked_at[-1], story.states[-1])
 
 
+@drill.scenario("_next_step runs many calls, after two that cannot work", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    faulty = [called(t.rng, name) for name in ("final_answer", "guess")]
+    story = Story(t.rng, [*faulty, *(a_sum(t.rng) for _ in range(21))])
+    Puppet(t, agent_class, story).expect("_next_step", story.asked_at[0], story.states[-2])
+
+
 @drill.scenario("_next_step finishes a step that was interrupted", draws=2)
 def _(t: Trial, agent_class: Any) -> None:
     story = busy_story(t.rng)
@@ -109,7 +122,7 @@ def _(t: Trial, agent_class: Any) -> None:
     Puppet(t, agent_class, story).expect("_next_step", start, finished)
 
 
-@drill.scenario("run goes on until the model answers, however it does so", draws=4)
+@drill.scenario("run goes on until the model answers, however it does so", draws=5)
 def _(t: Trial, agent_class: Any) -> None:
     rng = t.rng
     story = [
@@ -117,8 +130,9 @@ def _(t: Trial, agent_class: Any) -> None:
         Story(rng, [a_sum(rng)], ending=lambda answer: [thought(rng), said(answer)]),
         Story(rng, ending=lambda text: [a_sum(rng), called(rng, "final_answer", answer=text)]),
         Story(rng, [called(rng, "final_answer", answer=rng.randint(1, 99))]),
+        Story(rng, [a_sum(rng)], answer="", before=[user("Add these."), a_sum(rng)]),
     ][t.draw]
-    Puppet(t, agent_class, story).expect("run", [story.question], story.states[-1])
+    Puppet(t, agent_class, story).expect("run", story.asked_at[0], story.states[-1])
 
 
 @drill.scenario("The model repeats its calls, and many of them fail", draws=1)
@@ -148,17 +162,33 @@ def _(t: Trial, agent_class: Any) -> None:
 
 @drill.scenario("An interrupted step counts towards the cap", draws=1)
 def _(t: Trial, agent_class: Any) -> None:
-    story = Story(t.rng, *([a_sum(t.rng)] for _ in range(3)))
-    puppet = Puppet(t, agent_class, story, max_steps=2)
-    puppet.expect("run", story.states[1][0], (story.asked_at[2], "max_steps_reached", None))
+    story = Story(t.rng, *([a_sum(t.rng)] for _ in range(12)))
+    puppet = Puppet(t, agent_class, story, max_steps=11)
+    puppet.expect("run", story.states[1][0], (story.asked_at[11], "max_steps_reached", None))
 
 
-@drill.scenario("A reply is refused", draws=1)
-def _(t: Trial, agent_class: Any) -> None:
-    agent, session = _agent_on(t, agent_class, Script(lambda _: stop("refusal")))
+@drill.scenario("A reply is refused, or the request is", cases=[None, 10])
+def _(t: Trial, agent_class: Any, window: int | None) -> None:
+    agent, session = _agent_on(
+        t, agent_class, Script(lambda _: stop("refusal"), context_window=window)
+    )
     outcome = t.attempt(agent.run, [user("What is 3 + 4?")])
-    if not outcome.error and outcome.returned[1] == "max_steps_reached" and not session.replies[9:]:
-        t.fail(mistakes.WRONG_ENDING, "the error of `to_items`", brief(outcome.returned[1:]))
+    if outcome.error:
+        return
+    log, status, _ = as_state(t, outcome.returned)
+    is_early = status == "max_steps_reached" and not session.exchanges[9:]
+    if is_early or (status == "complete" and state_of(log)[1] != "complete"):
+        t.fail(mistakes.WRONG_ENDING, "the error of the request", brief(outcome.returned[1:]))
+
+
+@drill.scenario("_call_llm gets a reply that is cut off, and one that is empty", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    replies = iter([cut_off(say("It is 7, because")), think()])
+    agent, session = _agent_on(t, agent_class, Script(lambda _: next(replies, say("It is 7."))))
+    for earlier in range(2):
+        t.attempt(agent._call_llm, [user("What is 3 + 4?")])
+        if (made := len(session.exchanges) - earlier) != 1:
+            t.fail(mistakes.NOT_ITEMS, "1 request", count(made, "request"))
 
 
 @drill.scenario("One reply is empty", draws=1)

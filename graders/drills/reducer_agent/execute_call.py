@@ -1,4 +1,5 @@
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -104,13 +105,13 @@ def _expect_error(
     t: Trial, report: dict[str, Any], *words: str, lacks: Mistake = NOT_REPORTED
 ) -> None:
     error = report.get("error")
-    expected = "an error" + "".join(f", with {brief(each)}" for each in words)
+    expected = "an error" + " with " * bool(words) + ", then ".join(map(brief, words))
     if not isinstance(error, str) or not error.strip():
         t.fail(lacks, expected, brief(report))
     if len(error) > LIMIT or error.splitlines() != [error]:
         size = f"{count(len(error.splitlines()), 'line')}, {len(error):,} characters"
         t.fail(NOT_COMPACT, f"1 line, at most {LIMIT} characters", f"{size}: {brief(error)}")
-    if not all(each in error for each in words):
+    if not re.search(".*".join(map(re.escape, words)), error):
         t.fail(lacks, expected, brief(report))
 
 
@@ -153,6 +154,15 @@ def _(t: Trial, execute_call: Answer, make: awkward.Maker) -> None:
     t.equal(report, {"result": repr(value)}, WRONG_RESULT)
 
 
+@drill.scenario("The arguments have names that your code might use", cases=["note", "final_answer"])
+def _(t: Trial, execute_call: Answer, name: str) -> None:
+    for keys in (["width"], ["name", "tool", "call", "arguments", "self", "_id", "user_id"]):
+        arguments = {key: awkward.word(t.rng) for key in keys}
+        call = raw_call(t.rng, name, f" {json.dumps(arguments, indent=1)}\n")
+        report = _decode(t, t.call(execute_call, call, {name: lambda **given: given}), call)
+        t.equal(report, {"result": arguments}, WRONG_RESULT)
+
+
 @drill.scenario("The same call, made twice", draws=1)
 def _(t: Trial, execute_call: Answer) -> None:
     call, readings = _measure(t), iter([1, 2])
@@ -161,7 +171,10 @@ def _(t: Trial, execute_call: Answer) -> None:
         t.equal(report, {"result": reading}, WRONG_RUNS)
 
 
-@drill.scenario("A name that only looks like a tool's", cases=awkward.lookalikes("measure"))
+@drill.scenario(
+    "A name that only looks like a tool's",
+    cases=[*awkward.lookalikes("measure"), "functions.measure", "sum_numbers", "final_answer"],
+)
 def _(t: Trial, execute_call: Answer, name: str) -> None:
     report = _report(t, execute_call, called(t.rng, name), max, 0, UNKNOWN_TOOL)
     _expect_error(t, report, name.strip(), lacks=UNKNOWN_TOOL)
@@ -174,7 +187,7 @@ def _(t: Trial, execute_call: Answer) -> None:
     _expect_error(t, _report(t, execute_call, call, max, 0, UNKNOWN_TOOL), name, lacks=UNKNOWN_TOOL)
 
 
-@drill.scenario("The arguments are not a JSON object", draws=7)
+@drill.scenario("The arguments are not a JSON object", draws=11)
 def _(t: Trial, execute_call: Answer) -> None:
     n = t.rng.randint(2, 99)
     arguments = [
@@ -185,6 +198,10 @@ def _(t: Trial, execute_call: Answer) -> None:
         "",
         "[]",
         '"{}"',
+        '{"width": "1\n2"}',
+        '{"width": 1} {"width": 2}',
+        '```json\n{"width": 1}\n```',
+        json.dumps([{"width": n}] * 50, indent=1),
     ][t.draw]
     call = raw_call(t.rng, "measure", arguments)
     _expect_error(t, _report(t, execute_call, call, max, 0, BAD_JSON))
@@ -196,7 +213,7 @@ def _(t: Trial, execute_call: Answer) -> None:
     _expect_error(t, _report(t, execute_call, call, max, 0, ESCAPED), "TypeError", "depth")
 
 
-@drill.scenario("The tool raises", draws=6)
+@drill.scenario("The tool raises", draws=13)
 def _(t: Trial, execute_call: Answer) -> None:
     text = f"Shelf {t.rng.randint(10, 99)} is " + "very, " * 20 + "far away"
     error = [
@@ -206,7 +223,15 @@ def _(t: Trial, execute_call: Answer) -> None:
         TimeoutError(),
         FileNotFoundError(2, "No such file", "a.txt"),
         AssertionError("Too low."),
+        ConnectionError(text),
+        TypeError(text),
+        IndexError(text),
+        RecursionError(text),
+        StopIteration(text),
+        NotImplementedError(text),
+        json.JSONDecodeError("The tool's own file is broken", "", 0),
     ][t.draw]
+    error.__cause__ = ArithmeticError("An earlier failure.")
     report = _report(t, execute_call, _measure(t), _raising(error), 1, ESCAPED)
     _expect_error(t, report, type(error).__name__, *map(str, error.args[-1:]))
 
@@ -219,11 +244,15 @@ def _(t: Trial, execute_call: Answer) -> None:
     )
     report = _report(t, execute_call, _measure(t), _raising(error), 1, ESCAPED)
     _expect_error(t, report, "RuntimeError", start)
+    if len(str(error)) > LIMIT and len(report["error"]) < LIMIT - 10:
+        t.fail(NOT_REPORTED, f"the first {LIMIT} characters", f"only {len(report['error'])}")
 
 
-@drill.scenario("The tool returns something that JSON cannot hold", draws=2)
+@drill.scenario("The tool returns something that JSON cannot hold", draws=5)
 def _(t: Trial, execute_call: Answer) -> None:
-    value = (complex(t.rng.randint(1, 9), 1), float("inf"))[t.draw]
+    value = (complex(t.rng.randint(1, 9), 1), float("inf"), b"bytes", [float("nan")], float("nan"))[
+        t.draw
+    ]
     _expect_error(t, _report(t, execute_call, _measure(t), lambda *_: value, 1, ESCAPED))
 
 

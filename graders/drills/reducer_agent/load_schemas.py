@@ -31,7 +31,8 @@ WRONG_LIST = drill.mistake(
 TEXT_CHANGED = drill.mistake(
     "text_changed",
     "A schema is not as it stands in its file.",
-    'Descriptions hold signs such as √ and ÷. Without `encoding="utf-8"`, Windows garbles them.',
+    "Return each one whole, with nothing tidied. Descriptions hold signs such as √ and ÷, which "
+    'Windows garbles without `encoding="utf-8"`.',
 )
 STRING_REFUSED = drill.mistake(
     "string_refused",
@@ -52,7 +53,8 @@ OPEN_SCHEMA = drill.mistake(
 SOUND_REFUSED = drill.mistake(
     "sound_schema_refused",
     "Sound schemas were refused.",
-    "`required` must be there, but it is rightly empty for a tool that takes no arguments.",
+    "Test only the two keys of `parameters` itself. `required` must be there, but it may leave out "
+    "an optional argument, or be empty.",
 )
 
 
@@ -63,17 +65,19 @@ def _schema(rng: Random, name: str, *names: str) -> Json:
         "required": list(names),
         "additionalProperties": False,
     }
-    text = f"Gives √x ÷ {rng.randint(1000, 9999)}."
+    text = f"Gives √x² ÷ {rng.randint(1000, 9999)}.\n  See https://example.com/{name}. "
     return {"type": "function", "name": name, "description": text, "parameters": parameters}
 
 
 def _schemas(rng: Random) -> list[Json]:
-    tools = [_schema(rng, f"{stem}_{rng.randint(10, 99)}", "x") for stem in ("root", "cube")]
-    return [*tools, _schema(rng, "pi"), _schema(rng, "final_answer", "answer")]
+    root = _schema(rng, f"root_{rng.randint(10, 99)}", "x", "required")
+    cube: Json = _schema(rng, f"cube_{rng.randint(10, 99)}", "x") | {"strict": False}
+    cube["parameters"]["properties"]["options"] = {"type": "object"}
+    return [root, cube, _schema(rng, "pi"), _schema(rng, "final_answer", "answer")]
 
 
 def _write(folder: Path, schemas: list[Json]) -> Path:
-    for name, data in (("math", schemas[:-1]), ("final_answer", schemas[-1]), ("old", schemas[0])):
+    for name, data in (("math", schemas[:-1]), ("final_answer", schemas[-1])):
         (folder / f"{name}.json").write_text(json.dumps(data, ensure_ascii=False), encoding="utf-8")
         os.utime(folder / f"{name}.json", (0, 0))  # a file's time need not show an edit
     return folder
@@ -97,6 +101,8 @@ def _expect(t: Trial, loaded: Any, schemas: list[Json]) -> None:
 def _(t: Trial, load_schemas: Answer) -> None:
     schemas = _schemas(t.rng)
     folder = _write(t.folder(), schemas)
+    for name, data in (("old", _schema(t.rng, "old")), ("math-Copy1", [_schema(t.rng, "copy")])):
+        (folder / f"{name}.json").write_text(json.dumps(data), encoding="utf-8")
     with windows_encoding(load_schemas, folder):
         outcome = t.attempt(load_schemas, folder)
     if type(outcome.error) is ValueError:
@@ -120,8 +126,9 @@ def _(t: Trial, load_schemas: Answer) -> None:
     t.call(load_schemas, _write(folder, schemas))[0]["description"] = "The caller's own edit."
     t.equal(t.call(load_schemas, folder), schemas, STALE)
     t.equal(t.call(load_schemas, _write(folder, schemas[1:])), schemas[1:], STALE)
-    schemas[1]["description"] = schemas[1]["description"].replace("Gives", "Makes")
-    t.equal(t.call(load_schemas, _write(folder, schemas[1:])), schemas[1:], STALE)
+    for each in (schemas[1], schemas[-1]):
+        each["description"] = each["description"].replace("Gives", "Makes")
+        t.equal(t.call(load_schemas, _write(folder, schemas[1:])), schemas[1:], STALE)
 
 
 _OPENINGS: list[Json] = [
@@ -136,14 +143,16 @@ _OPENINGS: list[Json] = [
 
 @drill.scenario("Someone has left a schema open", cases=_OPENINGS)
 def _(t: Trial, load_schemas: Answer, opening: Json) -> None:
-    for at in (1, -1):
-        schemas = _schemas(t.rng)
-        name = schemas[at]["name"]
-        schemas[at]["parameters"] = {"type": "object", "properties": {}, **opening}
-        outcome = t.attempt(load_schemas, _write(t.folder(), schemas))
+    folder, sound = t.folder(), _schemas(t.rng)
+    t.call(load_schemas, _write(folder, sound))
+    for at in range(len(sound)):
+        schemas, name, before = list(sound), sound[at]["name"], sound[at]["parameters"]
+        kept = {key: before[key] for key in ("type", "properties", *opening.keys() & {"required"})}
+        schemas[at] = sound[at] | {"parameters": opening | kept}
+        outcome = t.attempt(load_schemas, _write(folder, schemas))
         if not isinstance(outcome.error, ValueError) or name not in str(outcome.error):
             actual = brief(outcome.error) if outcome.error else "no error"
-            t.fail(OPEN_SCHEMA, f"a ValueError that names {name}, which has only {opening}", actual)
+            t.fail(OPEN_SCHEMA, f"a ValueError that names {name}, with {opening | kept}", actual)
 
 
 @drill.scenario("Every argument is optional", draws=1, blame={ValueError: SOUND_REFUSED})

@@ -80,9 +80,19 @@ def _refuses(
 def _(t: Trial, tools: Any) -> None:
     big, small = t.rng.randint(20, 99), t.rng.randint(3, 19)
     everyday = [(big * small + 1, small), (-big - 0.25, -small), (0, 1), (big, 0.75)]
-    for a, b in [*everyday, (big * 1e-20, small * 1e-30), (big * 1e150, -small * 1e-150)]:
+    extreme = [(big * 1e-20, small * 1e-30), (big * 1e150, -small * 1e-150)]
+    for a, b in [
+        *everyday,
+        *extreme,
+        (1e12 + 1, 1e12),
+        (1e12 + 1, -1e12),
+        (small, small),
+        (1e-9, 3),
+    ]:
         for name, expected in zip(_NAMES, [a + b, a - b, a * b, a / b], strict=False):
             _gives(t, tools, name, expected, a=a, b=b)
+    for name, expected in zip(_NAMES, [big, big, 0], strict=False):
+        _gives(t, tools, name, expected, a=big, b=0)
 
 
 @drill.scenario("Whole numbers that a float cannot hold", draws=1)
@@ -94,7 +104,7 @@ def _(t: Trial, tools: Any) -> None:
 
 @drill.scenario("Square roots", draws=1)
 def _(t: Trial, tools: Any) -> None:
-    for x in (t.rng.randint(2, 30) ** 2 + 1, 0, t.rng.uniform(0.1, 0.9), 2e-30, 3e200):
+    for x in (t.rng.randint(2, 30) ** 2 + 1, 0, t.rng.uniform(0.1, 0.9), 2e-30, 3e200, 1e10 + 1):
         _gives(t, tools, "square_root", math.sqrt(x), x=x)
 
 
@@ -102,7 +112,15 @@ def _(t: Trial, tools: Any) -> None:
 def _(t: Trial, tools: Any) -> None:
     n = t.rng.randint(4, 20)
     everyday = [(n, 3), (-n, 3), (n + 0.5, 0.5), (n, -2), (0, n), (n, 0), (-n, 2.0), (-n, -3)]
-    for base, exponent in [*everyday, (2, 1000), (1.0001, 50_000), (n, -40)]:
+    for base, exponent in [
+        *everyday,
+        (2, 1000),
+        (1.0001, 50_000),
+        (n, -40),
+        (0, 0),
+        (n, -600),
+        (-1, 5001),
+    ]:
         _gives(t, tools, "power", base**exponent, base=base, exponent=exponent)
 
 
@@ -112,7 +130,7 @@ def _(t: Trial, tools: Any) -> None:
     _refuses(t, tools, "divide_numbers", (ValueError,), "zero", a=a, b=b)
 
 
-@drill.scenario("The square root of a negative number", cases=[1, 0.01, 1e-20])
+@drill.scenario("The square root of a negative number", cases=[1, 0.01, 1e-200])
 def _(t: Trial, tools: Any, scale: float) -> None:
     x = -t.rng.randint(2, 99) * scale
     _refuses(t, tools, "square_root", (ValueError,), "negative", x=x)
@@ -121,7 +139,15 @@ def _(t: Trial, tools: Any, scale: float) -> None:
 @drill.scenario("A power that is not real, or is too large", draws=1)
 def _(t: Trial, tools: Any) -> None:
     n = t.rng.randint(10, 99)
-    _refuses(t, tools, "power", (ValueError,), base=-n, exponent=0.5)
-    _refuses(t, tools, "power", (ValueError,), base=-8, exponent=1 / 3)
+    unreal: list[tuple[float, float]] = [
+        (-n, 0.5),
+        (-8, 1 / 3),
+        (-n, 2.5),
+        (-1, -0.5),
+        (-n, 2 + 1e-10),
+    ]
+    for base, exponent in unreal:
+        _refuses(t, tools, "power", (ValueError,), base=base, exponent=exponent)
     _refuses(t, tools, "power", (ValueError, ZeroDivisionError), base=0, exponent=-1)
-    _refuses(t, tools, "power", (OverflowError, ValueError), base=n, exponent=400)
+    for base, exponent in [(n, 400), (-n - 0.5, 401), (0.1, -400)]:
+        _refuses(t, tools, "power", (OverflowError, ValueError), base=base, exponent=exponent)

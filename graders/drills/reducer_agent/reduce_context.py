@@ -1,9 +1,11 @@
 import copy
+from itertools import product
 from typing import Any
 
 from fake_model import Script
 from graders.drills.reducer_agent.world.logs import (
     WRONG_SHAPE,
+    Item,
     Log,
     a_question,
     a_sum,
@@ -11,9 +13,11 @@ from graders.drills.reducer_agent.world.logs import (
     an_answer,
     as_state,
     called,
+    calls_in,
     expect_log,
     raw_call,
     said,
+    state_of,
     thought,
     user,
 )
@@ -25,7 +29,7 @@ drill = Drill(
     "reduce_context",
     hints=[
         "Make the new list first. From then on, look only at `latest_reply` of that list.",
-        "Take the table's rows in order, each with its own `return`. `answer_in` gives `None` for "
+        "Take the two endings in order, each with its own `return`. `answer_in` gives `None` for "
         'anything but a sound `final_answer`, and `""` is an answer.',
         'Text items have a `"content"` key. Reasoning and calls do not.',
     ],
@@ -118,7 +122,7 @@ def _(t: Trial, reducer: Any) -> None:
         [final],
         [thought(t.rng), said("Done."), final],
         [a_sum(t.rng), final, a_sum(t.rng)],
-        [final, second],
+        [final, second, a_sum(t.rng), said("Done."), thought(t.rng)],
         [final],
     ][t.draw]
     _expect(t, reducer, _so_far(t), event, answer, ANSWER_MISSED)
@@ -138,7 +142,7 @@ def _(t: Trial, reducer: Any) -> None:
         [called(t.rng, "final_answer", answer=t.rng.randint(1, 99))],
         [said("Done."), raw_call(t.rng, "final_answer", '{"answer": "It')],
         [called(t.rng, "check_spelling", answer=an_answer(t.rng))],
-        [a_sum(t.rng), said("That should do it.")],
+        [a_sum(t.rng), said("That should "), thought(t.rng), said("do it.")],
         [thought(t.rng)],
     ][t.draw]
     _expect(t, reducer, _so_far(t), event, None, ENDED_EARLY)
@@ -190,7 +194,27 @@ def _(t: Trial, reducer: Any) -> None:
     start, answer = [a_question(t.rng)], an_answer(t.rng)
     faulty, sound = (called(t.rng, "final_answer", answer=each) for each in (5, answer))
     _expect(t, reducer, start, [faulty, sound], answer, ANSWER_MISSED)
-    _expect(t, reducer, start, [said(answer), thought(t.rng)], answer, TEXT_MISSED)
+    pieces = [item for letter in answer * 3 for item in (said(letter), thought(t.rng))]
+    _expect(t, reducer, start, pieces, answer * 3, TEXT_MISSED)
     unanswered, answered = a_sum(t.rng), a_sum(t.rng)
     earlier = [*start, unanswered, answered, true_output(answered)]
     _expect(t, reducer, earlier, [said(answer)], answer, TEXT_MISSED)
+
+
+@drill.scenario("Any two items, in one event or in two", draws=1)
+def _(t: Trial, reducer: Any) -> None:
+    call = a_sum(t.rng)
+    items = [a_question(t.rng), said("Which order?"), thought(t.rng), call, true_output(call)]
+    endings: list[Item] = [
+        {"answer": an_answer(t.rng), "sure": True},
+        {"answer": ""},
+        {"answer": 5},
+    ]
+    items += [called(t.rng, "final_answer", **each) for each in endings]
+    for first, second in product(items, repeat=2):
+        log, _, answer = state_of([first, second])
+        missed = ANSWER_MISSED if calls_in(log) else TEXT_MISSED
+        for at in (0, 1):
+            _expect(
+                t, reducer, log[:at], log[at:], answer, ENDED_EARLY if answer is None else missed
+            )

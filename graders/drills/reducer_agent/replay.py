@@ -1,3 +1,4 @@
+from itertools import accumulate
 from typing import Any
 
 from fake_model import Script
@@ -7,9 +8,11 @@ from graders.drills.reducer_agent.world.logs import (
     a_question,
     a_sum,
     again,
+    called,
     expect_log,
     output,
     said,
+    state_of,
     thought,
     user,
 )
@@ -118,3 +121,26 @@ def _(t: Trial, replay: Answer) -> None:
     repeated = [*story.log, user("Go on."), user("Go on.")]
     more: list[State] = [(log, "running", None) for log in (repeated[:-1], repeated)]
     _expect(t, replay, story.states + more)
+
+
+@drill.scenario(
+    "An untidy log, which starts and ends with the model", draws=1, blame={IndexError: WRONG_EVENTS}
+)
+def _(t: Trial, replay: Answer) -> None:
+    rng = t.rng
+    first, second, faulty = a_sum(rng), a_sum(rng), called(rng, "final_answer", answer=5)
+    events = [
+        [said("Hello. "), said("What shall I add?")],
+        [a_question(rng)],
+        [first, said("And this."), second],
+        *([output(call, result=1)] for call in (second, first)),
+        [faulty],
+        [output(faulty, error="Give a string.")],
+        [user("Your reply was empty. Make a call, or give your answer.")],
+        [called(rng, "final_answer", answer=""), said("That is all."), a_sum(rng)],
+        [a_question(rng)],
+        [called(rng, "final_answer", answer="Done."), said("Anything else?")],
+        [a_question(rng)],
+        [thought(rng)],
+    ]
+    _expect(t, replay, [state_of(log) for log in accumulate(events)])

@@ -1,4 +1,7 @@
+import json
 from collections import Counter
+from functools import partial
+from typing import Any
 
 from graders.drills.reducer_agent.world import agent_mistakes as mistakes
 from graders.drills.reducer_agent.world.logs import (
@@ -6,6 +9,7 @@ from graders.drills.reducer_agent.world.logs import (
     Item,
     Log,
     State,
+    again,
     as_state,
     called,
     calls_in,
@@ -18,6 +22,7 @@ from graders.drills.reducer_agent.world.logs import (
 from graders.drills.reducer_agent.world.payroll import (
     CLOSED_ACCOUNT,
     DECLINED,
+    Agent,
     Killed,
     Payment,
     Payroll,
@@ -48,7 +53,7 @@ NOT_APPROVED = drill.mistake(
 )
 ESCAPED = drill.mistake(
     "exception_escapes",
-    "The bank refused a payment, and its exception ended the run.",
+    "A call failed, and its exception ended the run.",
     "The call would stay waiting, and fail again at every restart. Run it through `execute_call`, "
     "so that the model is told.",
 )
@@ -81,6 +86,12 @@ PAYMENT_LOST = drill.mistake(
     "An approved payment was never made.",
     "The bank ignores a key that it has seen, so two calls must never share one, even for the "
     "same amount. And an output is saved after the payment, never before it.",
+)
+WRONG_RUNS = drill.mistake(
+    "wrong_tool_runs",
+    "The tools did not run as the table says.",
+    "A call runs once, with the arguments that the model wrote, even if it fails. A payment also "
+    "gets its `call_id` as its key, and only the decision under that id counts for it.",
 )
 WORK_LOST = drill.mistake(
     "saved_too_late",
@@ -262,3 +273,61 @@ def _(t: Trial, resume: Answer) -> None:
 def _(t: Trial, resume: Answer) -> None:
     world = Payroll(t, payroll_story(t.rng, [user("Your reply was empty.")]))
     t.equal(_resume_once(t, resume, world, {}, 3)[1], "max_steps_reached", NO_CAP)
+
+
+def _expect_runs(
+    t: Trial, resume: Answer, log: Log, decisions: dict[str, bool], reply: Log, due: Log
+) -> State:
+    """Resume `log` with one request allowed. Every tool times out, and only `due` may run."""
+    world, ran, replies = Payroll(t, payroll_story(t.rng)), [], [reply]
+
+    def tool(name: str, /, *given: Any, **named: Any) -> None:
+        names = ("to", "amount", "idempotency_key")
+        ran.append((name, dict(zip(names, given, strict=False)) | named))
+        raise TimeoutError("No answer.")
+
+    def ask(context: Log) -> Log:
+        return replies.pop() if replies else t.fail(NO_CAP, "at most 1 request", "one more")
+
+    world.store.save(log)
+    tools = {name: partial(tool, name) for name in ("send_payment", "find_payment")}
+    agent = Agent(_call_llm=ask, tools=tools, max_steps=1)
+    state = as_state(t, t.call(resume, agent, world.store, decisions))
+    t.show(state[0])
+    wanted = [(call["name"], json.loads(call["arguments"])) for call in due]
+    for call, (name, arguments) in zip(due, wanted, strict=True):
+        if name == "send_payment":
+            arguments["idempotency_key"] = call["call_id"]
+    t.equal(ran, wanted, WRONG_RUNS)
+    t.equal(world.saved, state[0], NOT_SAVED)
+    return state
+
+
+@drill.scenario(
+    "A declined payment is asked for again, among calls that fail",
+    cases=["max_steps_reached", "needs_approval"],
+    blame={TimeoutError: ESCAPED, KeyError: ESCAPED},
+)
+def _(t: Trial, resume: Answer, status: str) -> None:
+    declined = called(t.rng, "send_payment", to=" Zoë", amount=0.5)
+    approved, undecided = again(t.rng, declined), again(t.rng, declined)
+    search = called(t.rng, "find_payment", to="Zoë")
+    log = [user("Pay Ada."), *_pay(t, "Ada"), user("No, pay Zoë."), declined]
+    reply = [search, called(t.rng, "guess"), approved]
+    waiting = [undecided] if status == "needs_approval" else []
+    decisions = {log[1]["call_id"]: True, declined["call_id"]: False, approved["call_id"]: True}
+    state = _expect_runs(t, resume, log, decisions, reply + waiting, [search, approved])
+    refusal, *errors = (output(call, error="(why)") for call in (declined, *reply))
+    t.equal(state[1:], (status, None), mistakes.WRONG_ENDING)
+    expect_log(t, state[0], [*log, refusal, *reply, *waiting, *errors], mistakes.WRONG_LOG)
+    if waiting:
+        t.equal(_expect_runs(t, resume, state[0], decisions, [], []), state, WRONG_PAUSE)
+    if not json.loads(state[0][len(log)]["output"])["error"]:
+        t.fail(mistakes.WRONG_LOG, "an error that says it was declined", "an empty error")
+
+
+@drill.scenario("An empty answer ends the run, beside an approved payment", draws=1)
+def _(t: Trial, resume: Answer) -> None:
+    log = [user("Pay Ada."), *_pay(t, "Ada"), called(t.rng, "final_answer", answer="")]
+    state = _expect_runs(t, resume, log, {log[1]["call_id"]: True}, [], [])
+    t.equal(state, (log, "complete", ""), mistakes.RAN_AFTER_END)

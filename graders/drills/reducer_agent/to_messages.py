@@ -20,7 +20,7 @@ from graders.drills.reducer_agent.world.messages import (
 )
 from graders.drills.reducer_agent.world.story import Story, true_output
 from graders.kit import Answer, Drill, Trial, awkward
-from graders.kit.mistakes import INPUT_CHANGED, THINKING_LOST
+from graders.kit.mistakes import INPUT_CHANGED, NOT_MESSAGES, THINKING_LOST
 
 drill = Drill(
     "to_messages",
@@ -113,21 +113,23 @@ def _(t: Trial, to_messages: Answer) -> None:
 
 @drill.scenario("The log holds an item of an unknown kind", draws=1)
 def _(t: Trial, to_messages: Answer) -> None:
-    log = [a_question(t.rng), {"type": "bookmark", "page": t.rng.randint(1, 99)}]
-    t.show(log)
-    t.raises(ValueError, ODD_ITEM, to_messages, log)
+    call = a_sum(t.rng)
+    for rest in ({"page": t.rng.randint(1, 99)}, {"content": "Here."}, call, true_output(call)):
+        log = [a_question(t.rng), {**rest, "type": "bookmark"}]
+        t.show(log)
+        t.raises(ValueError, ODD_ITEM, to_messages, log)
 
 
 @drill.scenario("Long and odd text, and repeats", draws=1)
 def _(t: Trial, to_messages: Answer) -> None:
     odd = awkward.everything(t.rng)
-    call = called(t.rng, "note", text=odd, data=awkward.nested(t.rng))
+    call = called(t.rng, "note", text=odd, data=awkward.nested(t.rng), to=None, page=0)
     twin = again(t.rng, call)
     log = [user(odd), user(odd), said(odd), said(odd), call, twin]
     _play(
         t,
         to_messages,
-        [*log, output(twin, result=odd), {**output(call), "output": '{"error":  "é"}'}],
+        [*log, output(twin, result=odd), {**output(call), "output": '{ "error":  "é"}'}],
     )
 
 
@@ -135,3 +137,24 @@ def _(t: Trial, to_messages: Answer) -> None:
 def _(t: Trial, to_messages: Answer) -> None:
     replies = ([thought(t.rng), a_sum(t.rng)] for _ in range(110))
     _play(t, to_messages, Story(t.rng, *replies).asked_at[-1])
+
+
+@drill.scenario(
+    "An untidy chat, as it stood after each item", draws=1, blame={IndexError: NOT_MESSAGES}
+)
+def _(t: Trial, to_messages: Answer) -> None:
+    rng = t.rng
+    done, faulty = a_sum(rng), called(rng, "final_answer", answer=5)
+    log = [said("Hello. \n"), a_question(rng), a_sum(rng), user("Never mind.")]
+    log += [thought(rng), thought(rng), a_sum(rng), done, a_sum(rng), true_output(done)]
+    log += [
+        user("Stop."),
+        faulty,
+        output(faulty, error="Give a string."),
+        said("It is 5."),
+        said("\n"),
+    ]
+    for end in range(len(log) + 1):
+        _play(t, to_messages, log[:end])
+    same_id = {**a_sum(rng), "call_id": done["call_id"]}
+    _play(t, to_messages, [a_question(rng), same_id, output(same_id, error="Another run's.")])

@@ -425,3 +425,143 @@ class Agent:
         if status == "complete":
             return context, status, result
         return context, "max_steps_reached", None
+
+
+# --- wrong: reply_not_items, asks again after a cut-off reply
+class Agent:
+    def __init__(
+        self, client, model=MODEL, reasoning_effort="low", extra_instructions="", max_steps=10
+    ):
+        self.client = client
+        self.model = model
+        self.reasoning_effort = reasoning_effort
+        self.system_prompt = f"{SYSTEM_PROMPT}\n\n{extra_instructions}".strip()
+        self.max_steps = max_steps
+        self.schemas = load_schemas(SCHEMA_DIR)
+        self.tools = {**math_tools, "final_answer": refuse_answer}
+
+    def _execute(self, call):
+        """Run a call. A function that has no definition was never offered, so it does not run."""
+        offered = {definition["name"] for definition in self.schemas}
+        return execute_call(call, {name: f for name, f in self.tools.items() if name in offered})
+
+    def _call_llm(self, context):
+        reply = self.client.messages.create(
+            model=self.model,
+            max_tokens=MAX_TOKENS,
+            output_config={"effort": self.reasoning_effort},
+            system=self.system_prompt,
+            tools=[to_tool(schema) for schema in self.schemas],
+            messages=to_messages(context),
+        )
+        if reply.stop_reason == "max_tokens":
+            return self._call_llm(context)
+        return to_items(reply)
+
+    def _next_step(self, context):
+        event = [] if waiting_calls(context) else self._call_llm(context)
+        context, status, result = reduce_context(context, event)
+        if status == "running":
+            for call in waiting_calls(context):
+                context, status, result = reduce_context(context, [self._execute(call)])
+        return context, status, result
+
+    def run(self, context):
+        context, status, result = reduce_context(context, [])
+        for _ in range(self.max_steps):
+            if status == "running":
+                context, status, result = self._next_step(context)
+        return context, "max_steps_reached" if status == "running" else status, result
+
+
+# --- wrong: wrong_log, runs eight calls at most
+class Agent:
+    def __init__(
+        self, client, model=MODEL, reasoning_effort="low", extra_instructions="", max_steps=10
+    ):
+        self.client = client
+        self.model = model
+        self.reasoning_effort = reasoning_effort
+        self.system_prompt = f"{SYSTEM_PROMPT}\n\n{extra_instructions}".strip()
+        self.max_steps = max_steps
+        self.schemas = load_schemas(SCHEMA_DIR)
+        self.tools = {**math_tools, "final_answer": refuse_answer}
+
+    def _execute(self, call):
+        """Run a call. A function that has no definition was never offered, so it does not run."""
+        offered = {definition["name"] for definition in self.schemas}
+        return execute_call(call, {name: f for name, f in self.tools.items() if name in offered})
+
+    def _call_llm(self, context):
+        reply = self.client.messages.create(
+            model=self.model,
+            max_tokens=MAX_TOKENS,
+            output_config={"effort": self.reasoning_effort},
+            system=self.system_prompt,
+            tools=[to_tool(schema) for schema in self.schemas],
+            messages=to_messages(context),
+        )
+        return to_items(reply)
+
+    def _next_step(self, context):
+        event = [] if waiting_calls(context) else self._call_llm(context)
+        context, status, result = reduce_context(context, event)
+        if status == "running":
+            for call in waiting_calls(context)[:8]:
+                context, status, result = reduce_context(context, [self._execute(call)])
+        return context, status, result
+
+    def run(self, context):
+        context, status, result = reduce_context(context, [])
+        for _ in range(self.max_steps):
+            if status == "running":
+                context, status, result = self._next_step(context)
+        return context, "max_steps_reached" if status == "running" else status, result
+
+
+# --- wrong: setting_ignored, keeps the first tools that it sent
+_c = {}
+
+
+class Agent:
+    def __init__(
+        self, client, model=MODEL, reasoning_effort="low", extra_instructions="", max_steps=10
+    ):
+        self.client = client
+        self.model = model
+        self.reasoning_effort = reasoning_effort
+        self.system_prompt = f"{SYSTEM_PROMPT}\n\n{extra_instructions}".strip()
+        self.max_steps = max_steps
+        self.schemas = load_schemas(SCHEMA_DIR)
+        self.tools = {**math_tools, "final_answer": refuse_answer}
+
+    def _execute(self, call):
+        """Run a call. A function that has no definition was never offered, so it does not run."""
+        offered = {definition["name"] for definition in self.schemas}
+        return execute_call(call, {name: f for name, f in self.tools.items() if name in offered})
+
+    def _call_llm(self, context):
+        reply = self.client.messages.create(
+            model=self.model,
+            max_tokens=MAX_TOKENS,
+            output_config={"effort": self.reasoning_effort},
+            system=self.system_prompt,
+            tools=_c.setdefault(self, [to_tool(schema) for schema in self.schemas]),
+            messages=to_messages(context),
+        )
+        return to_items(reply)
+
+    def _next_step(self, context):
+        event = [] if waiting_calls(context) else self._call_llm(context)
+        context, status, result = reduce_context(context, event)
+        if status == "running":
+            for call in waiting_calls(context):
+                context, status, result = reduce_context(context, [self._execute(call)])
+        return context, status, result
+
+    def run(self, context):
+        context, status, result = reduce_context(context, [])
+        for _ in range(self.max_steps):
+            if status == "running":
+                context, status, result = self._next_step(context)
+        return context, "max_steps_reached" if status == "running" else status, result

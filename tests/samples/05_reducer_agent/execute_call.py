@@ -148,3 +148,51 @@ def execute_call(call, tools):
     except Exception as error:
         problem = f"{type(error).__name__}: {error}"
     return output_item(call, error=" ".join(problem.split())[:200])
+
+
+# --- wrong: error_not_reported, cuts too short
+def execute_call(call, tools):
+    try:
+        match call["name"], json.loads(call["arguments"]):
+            case name, dict(arguments) if name in tools:
+                return output_item(call, result=tools[name](**arguments))
+            case name, dict():
+                problem = f"There is no tool named {name}. Use one of: {', '.join(tools)}."
+            case _:
+                problem = "The arguments must be a JSON object."
+    except Exception as error:
+        problem = f"{type(error).__name__}: {error}"
+    return output_item(call, error=" ".join(problem.split())[:160])
+
+
+# --- wrong: error_not_reported, reports the cause instead
+def execute_call(call, tools):
+    try:
+        match call["name"], json.loads(call["arguments"]):
+            case name, dict(arguments) if name in tools:
+                return output_item(call, result=tools[name](**arguments))
+            case name, dict():
+                problem = f"There is no tool named {name}. Use one of: {', '.join(tools)}."
+            case _:
+                problem = "The arguments must be a JSON object."
+    except Exception as error:
+        error = error.__cause__ or error
+        problem = f"{type(error).__name__}: {error}"
+    return output_item(call, error=" ".join(problem.split())[:200])
+
+
+# --- wrong: wrong_result, an argument clashes with a parameter of its own
+def execute_call(call, tools):
+    try:
+        match call["name"], json.loads(call["arguments"]):
+            case name, dict(arguments) if name in tools:
+                return output_item(
+                    call, result=(lambda name, tool, **k: tool(**k))(name, tools[name], **arguments)
+                )
+            case name, dict():
+                problem = f"There is no tool named {name}. Use one of: {', '.join(tools)}."
+            case _:
+                problem = "The arguments must be a JSON object."
+    except Exception as error:
+        problem = f"{type(error).__name__}: {error}"
+    return output_item(call, error=" ".join(problem.split())[:200])

@@ -151,3 +151,51 @@ def load_schemas(folder):
         if parameters.get("additionalProperties") is not False:
             raise ValueError(f"{schema['name']} must set additionalProperties to false.")
     return schemas
+
+
+# --- wrong: wrong_list, loads a backup copy too
+def load_schemas(folder):
+    def read(name):
+        return json.loads((Path(folder) / name).read_text(encoding="utf-8-sig"))
+
+    schemas = [
+        *[s for p in sorted(Path(folder).glob("math*.json")) for s in read(p.name)],
+        read("final_answer.json"),
+    ]
+    for schema in schemas:
+        parameters = schema["parameters"]
+        if "required" not in parameters or parameters.get("additionalProperties") is not False:
+            raise ValueError(f"{schema['name']} needs `required` and additionalProperties: false.")
+    return schemas
+
+
+# --- wrong: text_changed, keeps only the keys that it knows
+def load_schemas(folder):
+    def read(name):
+        return json.loads((Path(folder) / name).read_text(encoding="utf-8-sig"))
+
+    schemas = [*read("math.json"), read("final_answer.json")]
+    for schema in schemas:
+        parameters = schema["parameters"]
+        if "required" not in parameters or parameters.get("additionalProperties") is not False:
+            raise ValueError(f"{schema['name']} needs `required` and additionalProperties: false.")
+    return [{k: s[k] for k in ("type", "name", "description", "parameters")} for s in schemas]
+
+
+# --- wrong: open_schema_accepted, tests each tool only once
+_g = set()
+
+
+def load_schemas(folder):
+    def read(name):
+        return json.loads((Path(folder) / name).read_text(encoding="utf-8-sig"))
+
+    schemas = [*read("math.json"), read("final_answer.json")]
+    for schema in schemas:
+        if (str(folder), schema["name"]) in _g:
+            continue
+        _g.add((str(folder), schema["name"]))
+        parameters = schema["parameters"]
+        if "required" not in parameters or parameters.get("additionalProperties") is not False:
+            raise ValueError(f"{schema['name']} needs `required` and additionalProperties: false.")
+    return schemas

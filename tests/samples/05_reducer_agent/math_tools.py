@@ -179,3 +179,46 @@ math_tools = {
         power,
     )
 }
+
+
+# --- wrong: wrong_number, snaps a quotient to a whole number
+def sum_numbers(a, b):
+    return a + b
+
+
+def subtract_numbers(a, b):
+    return a - b
+
+
+def multiply_numbers(a, b):
+    return a * b
+
+
+def divide_numbers(a, b):
+    if b == 0:
+        raise ValueError("Cannot divide by zero.")
+    r = a / b
+    return round(r) if math.isclose(r, round(r)) else r
+
+
+def square_root(x):
+    if x < 0:
+        raise ValueError("A negative number has no real square root.")
+    return math.sqrt(x)
+
+
+def power(base, exponent):
+    try:
+        return math.pow(base, exponent)
+    except ValueError:
+        raise ValueError(f"{base} to the power {exponent} is not a real number.") from None
+
+
+math_tools = {
+    "sum_numbers": sum_numbers,
+    "subtract_numbers": subtract_numbers,
+    "multiply_numbers": multiply_numbers,
+    "divide_numbers": divide_numbers,
+    "square_root": square_root,
+    "power": power,
+}

@@ -103,3 +103,16 @@ def reduce_context(context, event):
     if texts and not any(item.get("type") == "function_call" for item in reply):
         return new, "complete", "".join(texts)
     return new, "running", None
+
+
+# --- wrong: final_answer_missed, prefers an answer that is not empty
+def reduce_context(context, event):
+    context = [*context, *event]
+    reply = latest_reply(context)
+    for item in sorted(reply, key=lambda i: not answer_in(i)):
+        if (answer := answer_in(item)) is not None:
+            return context, "complete", answer
+    texts = [item["content"] for item in reply if "content" in item]
+    if texts and not any(item.get("type") == "function_call" for item in reply):
+        return context, "complete", "".join(texts)
+    return context, "running", None

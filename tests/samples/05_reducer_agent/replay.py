@@ -78,3 +78,23 @@ def replay(context):
         states.append(reduce_context(log, event))
         log = states[-1][0]
     return states
+
+
+# --- wrong: reply_split, text after a call starts an event
+def replay(context):
+    events = []
+    for item in context:
+        if (
+            events
+            and is_from_model(item)
+            and is_from_model(events[-1][0])
+            and not ("content" in item and "name" in events[-1][-1])
+        ):
+            events[-1].append(item)
+        else:
+            events.append([item])
+    states, so_far = [], []
+    for event in events:
+        so_far, status, result = reduce_context(so_far, event)
+        states.append((so_far, status, result))
+    return states

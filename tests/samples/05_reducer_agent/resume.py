@@ -345,3 +345,98 @@ def resume(agent, store, decisions):
         context, status, result = reduce_context(context, event)
         store.save(context)
     return context, status, result
+
+
+# --- wrong: wrong_tool_runs, a refusal covers every like payment
+def resume(agent, store, decisions):
+    def pay(call):
+        def with_our_key(**arguments):
+            return agent.tools["send_payment"](**{**arguments, "idempotency_key": call["call_id"]})
+
+        return execute_call(call, {"send_payment": with_our_key})
+
+    context, status, result = reduce_context(store.load(), [])
+    asked = 0
+    while status == "running":
+        match waiting_calls(context):
+            case []:
+                if asked == agent.max_steps:
+                    return context, "max_steps_reached", None
+                asked += 1
+                event = agent._call_llm(context)
+            case [call, *_] if call["name"] != "send_payment":
+                event = [execute_call(call, agent.tools)]
+            case [call, *_] if call["call_id"] not in decisions:
+                return context, "needs_approval", None
+            case [call, *_] if decisions[call["call_id"]] and not any(
+                c.get("arguments") == call["arguments"] and decisions.get(c["call_id"]) is False
+                for c in context
+            ):
+                event = [pay(call)]
+            case [call, *_]:
+                event = [output_item(call, error="The user declined this payment.")]
+        context, status, result = reduce_context(context, event)
+        store.save(context)
+    return context, status, result
+
+
+# --- wrong: wrong_tool_runs, the key is not the call_id
+def resume(agent, store, decisions):
+    def pay(call):
+        def with_our_key(**arguments):
+            return agent.tools["send_payment"](
+                **{**arguments, "idempotency_key": "pay-" + call["call_id"]}
+            )
+
+        return execute_call(call, {"send_payment": with_our_key})
+
+    context, status, result = reduce_context(store.load(), [])
+    asked = 0
+    while status == "running":
+        match waiting_calls(context):
+            case []:
+                if asked == agent.max_steps:
+                    return context, "max_steps_reached", None
+                asked += 1
+                event = agent._call_llm(context)
+            case [call, *_] if call["name"] != "send_payment":
+                event = [execute_call(call, agent.tools)]
+            case [call, *_] if call["call_id"] not in decisions:
+                return context, "needs_approval", None
+            case [call, *_] if decisions[call["call_id"]]:
+                event = [pay(call)]
+            case [call, *_]:
+                event = [output_item(call, error="The user declined this payment.")]
+        context, status, result = reduce_context(context, event)
+        store.save(context)
+    return context, status, result
+
+
+# --- wrong: exception_escapes, only payments go through execute_call
+def resume(agent, store, decisions):
+    def pay(call):
+        def with_our_key(**arguments):
+            return agent.tools["send_payment"](**{**arguments, "idempotency_key": call["call_id"]})
+
+        return execute_call(call, {"send_payment": with_our_key})
+
+    context, status, result = reduce_context(store.load(), [])
+    asked = 0
+    while status == "running":
+        match waiting_calls(context):
+            case []:
+                if asked == agent.max_steps:
+                    return context, "max_steps_reached", None
+                asked += 1
+                event = agent._call_llm(context)
+            case [call, *_] if call["name"] != "send_payment":
+                event = [output_item(call, result=agent.tools[call["name"]](**arguments_of(call)))]
+            case [call, *_] if call["call_id"] not in decisions:
+                return context, "needs_approval", None
+            case [call, *_] if decisions[call["call_id"]]:
+                event = [pay(call)]
+            case [call, *_]:
+                event = [output_item(call, error="The user declined this payment.")]
+        context, status, result = reduce_context(context, event)
+        store.save(context)
+    return context, status, result

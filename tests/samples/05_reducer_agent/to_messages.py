@@ -189,3 +189,57 @@ def to_messages(context):
             messages.append({"role": role, "content": []})
         messages[-1]["content"].append(block)
     return messages
+
+
+# --- wrong: call_left_open, closes calls only after a final_answer
+def to_messages(context):
+    messages = []
+    for item in (
+        close_calls(context) if any(i.get("name") == "final_answer" for i in context) else context
+    ):
+        match item:
+            case {"role": role, "content": text}:
+                block = {"type": "text", "text": text}
+            case {"type": "reasoning", "block": block}:
+                role = "assistant"
+            case {"type": "function_call", "call_id": call_id, "name": name}:
+                role = "assistant"
+                block = {"type": "tool_use", "id": call_id, "name": name}
+                block["input"] = arguments_of(item)
+            case {"type": "function_call_output", "call_id": call_id, "output": output}:
+                role = "user"
+                block = {"type": "tool_result", "tool_use_id": call_id, "content": output}
+                block["is_error"] = has_failed(item)
+            case _:
+                raise ValueError(f"This is not an item of the log: {item!r}")
+        if messages and messages[-1]["role"] == role:
+            messages[-1]["content"].append(block)
+        else:
+            messages.append({"role": role, "content": [block]})
+    return messages
+
+
+# --- wrong: wrong_block, closes calls that still wait
+def to_messages(context):
+    messages = []
+    for item in close_calls([*context, {"role": "user", "content": "x"}])[:-1]:
+        match item:
+            case {"role": role, "content": text}:
+                block = {"type": "text", "text": text}
+            case {"type": "reasoning", "block": block}:
+                role = "assistant"
+            case {"type": "function_call", "call_id": call_id, "name": name}:
+                role = "assistant"
+                block = {"type": "tool_use", "id": call_id, "name": name}
+                block["input"] = arguments_of(item)
+            case {"type": "function_call_output", "call_id": call_id, "output": output}:
+                role = "user"
+                block = {"type": "tool_result", "tool_use_id": call_id, "content": output}
+                block["is_error"] = has_failed(item)
+            case _:
+                raise ValueError(f"This is not an item of the log: {item!r}")
+        if messages and messages[-1]["role"] == role:
+            messages[-1]["content"].append(block)
+        else:
+            messages.append({"role": role, "content": [block]})
+    return messages

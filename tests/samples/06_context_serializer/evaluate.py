@@ -339,3 +339,55 @@ def evaluate(run, templates, cases, repeats=3):
         }
 
     return {name: score(template) for name, template in templates.items()}
+
+
+# --- wrong: wrong_outcome, ignores spaces
+def evaluate(run, templates, cases, repeats=3):
+    def score(template):
+        right, sound, spent = 0, 0, []
+        for case in cases * repeats:
+            try:
+                context, status, answer, tokens = run(template, case["question"])
+            except Exception:
+                continue
+            calls = [item["name"] for item in context if item.get("type") == "function_call"]
+            calls = [name for name in calls if name != "final_answer"]
+            right += status == "complete" and case["expected"].replace(" ", "") in answer.replace(
+                " ", ""
+            )
+            sound += set(case["must_call"]) <= set(calls) and len(calls) <= case["max_calls"]
+            spent.append(tokens)
+        runs = len(cases) * repeats
+        return {
+            "outcome": right / runs,
+            "trajectory": sound / runs,
+            "tokens": sum(spent) / len(spent) if spent else None,
+            "crashes": runs - len(spent),
+        }
+
+    return {name: score(template) for name, template in templates.items()}
+
+
+# --- wrong: wrong_trajectory, skips only the last final_answer
+def evaluate(run, templates, cases, repeats=3):
+    def score(template):
+        right, sound, spent = 0, 0, []
+        for case in cases * repeats:
+            try:
+                context, status, answer, tokens = run(template, case["question"])
+            except Exception:
+                continue
+            calls = [item["name"] for item in context if item.get("type") == "function_call"]
+            calls = calls[:-1] if calls[-1:] == ["final_answer"] else calls
+            right += status == "complete" and case["expected"] in answer
+            sound += set(case["must_call"]) <= set(calls) and len(calls) <= case["max_calls"]
+            spent.append(tokens)
+        runs = len(cases) * repeats
+        return {
+            "outcome": right / runs,
+            "trajectory": sound / runs,
+            "tokens": sum(spent) / len(spent) if spent else None,
+            "crashes": runs - len(spent),
+        }
+
+    return {name: score(template) for name, template in templates.items()}

@@ -289,3 +289,60 @@ def fit_context(context, budget, template=None):
             return text
     count = len(lines) - 1
     return page(count, [clip_line(lines[-1], lambda line: fits(page(count, [line])))])
+
+
+# --- wrong: clipped_too_much, clips to half of the budget
+def fit_context(context, budget, template=None):
+    template = template or load_template()
+    whole, history = serialize_context_to_text(context, template), format_history(context)
+    if estimate_tokens(whole) <= budget or history == NO_ACTIONS:
+        return whole
+    request = FOLLOW_UP.join(item["content"] for item in context if item.get("role") == "user")
+    lines = history.split("\n")
+
+    def page(kept):
+        count = len(lines) - len(kept)
+        note = [LEFT_OUT.format(count=count)] if count else []
+        values = {"user_message": request, "execution_history": "\n".join(note + kept)}
+        return PLACEHOLDER.sub(lambda match: values[match[1]], template)
+
+    def fits(kept):
+        return estimate_tokens(page(kept)) <= budget
+
+    for count in range(1, len(lines)):
+        if fits(lines[count:]):
+            return page(lines[count:])
+    return page(
+        [
+            clip_line(
+                lines[-1],
+                lambda clipped: fits([clipped]) and estimate_tokens(clipped) < budget // 2,
+            )
+        ]
+    )
+
+
+# --- wrong: silent_cut, counts a call that still waits
+def fit_context(context, budget, template=None):
+    template = template or load_template()
+    whole, history = serialize_context_to_text(context, template), format_history(context)
+    if estimate_tokens(whole) <= budget or history == NO_ACTIONS:
+        return whole
+    request = FOLLOW_UP.join(item["content"] for item in context if item.get("role") == "user")
+    lines = history.split("\n")
+
+    def page(kept):
+        count = sum(
+            i.get("type") == "function_call" and i["name"] != "final_answer" for i in context
+        ) - len(kept)
+        note = [LEFT_OUT.format(count=count)] if count else []
+        values = {"user_message": request, "execution_history": "\n".join(note + kept)}
+        return PLACEHOLDER.sub(lambda match: values[match[1]], template)
+
+    def fits(kept):
+        return estimate_tokens(page(kept)) <= budget
+
+    for count in range(1, len(lines)):
+        if fits(lines[count:]):
+            return page(lines[count:])
+    return page([clip_line(lines[-1], lambda clipped: fits([clipped]))])

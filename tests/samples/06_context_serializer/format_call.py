@@ -127,3 +127,18 @@ def format_call(name, arguments):
         return f"{name}({arguments})"
     pairs = ", ".join(f"{key}={as_json(value)}" for key, value in values.items() if key != "name")
     return f"{name}({pairs})"
+
+
+# --- wrong: values_not_json, as_json for strings only
+def format_call(name, arguments):
+    try:
+        values = json.loads(arguments) if isinstance(arguments, str) else arguments
+    except ValueError:
+        values = None
+    if not isinstance(values, dict):
+        return f"{name}({arguments})"
+    pairs = ", ".join(
+        f"{key}={as_json(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+        for key, value in values.items()
+    )
+    return f"{name}({pairs})"

@@ -197,3 +197,29 @@ def format_history(context):
                 yield DONE_LINE.format(call=call, result=as_json(output["result"])[:500])
 
     return "\n".join(lines()) or NO_ACTIONS
+
+
+# --- wrong: wrong_line, an abandoned call counts as failed
+def format_history(context):
+    outputs = {
+        item["call_id"]: json.loads(item["output"])
+        for item in context
+        if item.get("type") == "function_call_output"
+    }
+    lines = []
+    for item in context:
+        if item.get("type") != "function_call":
+            continue
+        call = one_line(format_call(item["name"], item["arguments"]))
+        match outputs.get(
+            item["call_id"],
+            {"error": "abandoned"}
+            if item["name"] != "final_answer"
+            and any(i.get("role") == "user" for i in context[context.index(item) :])
+            else None,
+        ):
+            case {"error": error}:
+                lines.append(FAILED_LINE.format(call=call, error=as_json(error)))
+            case {"result": result} if item["name"] != "final_answer":
+                lines.append(DONE_LINE.format(call=call, result=as_json(result)))
+    return "\n".join(lines) or NO_ACTIONS

@@ -121,3 +121,13 @@ def load_system_prompt(folder, extra_instructions=""):
     file = folder / "base_system.md"
     prompt = _read.setdefault((file, file.stat().st_mtime_ns), file.read_text("utf-8-sig"))
     return prompt.replace("{extra_instructions}", extra_instructions)
+
+
+# --- wrong: text_changed, remembers the last instructions
+_l = {}
+
+
+def load_system_prompt(folder, extra_instructions=""):
+    prompt = (folder / "base_system.md").read_text(encoding="utf-8-sig")
+    extra_instructions = _l[folder] = extra_instructions or _l.get(folder, "")
+    return prompt.replace("{extra_instructions}", extra_instructions)

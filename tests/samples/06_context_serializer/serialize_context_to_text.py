@@ -123,3 +123,18 @@ def serialize_context_to_text(context, template=None):
         return value.replace("\n", "\n" + margin) if margin.isspace() else value
 
     return PLACEHOLDER.sub(fill, template)
+
+
+# --- wrong: template_not_filled, leaves failures out
+def serialize_context_to_text(context, template=None):
+    template = template or load_template()
+    if not context:
+        return ""
+    messages = [item["content"] for item in context if item.get("role") == "user"]
+    values = {
+        "user_message": FOLLOW_UP.join(messages),
+        "execution_history": format_history(
+            [i for i in context if not i.get("output", "").startswith('{"error')]
+        ),
+    }
+    return PLACEHOLDER.sub(lambda match: values[match[1]], template)

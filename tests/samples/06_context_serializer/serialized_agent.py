@@ -223,3 +223,30 @@ class SerializedAgent(Agent):
         dialogue = as_dialogue(context)
         page = fit_context(dialogue, budget=self.budget, template=self.template)
         return super()._call_llm([dict(role="user", content=page)])
+
+
+# --- wrong: wrong_text, a default template of its own
+class SerializedAgent(Agent):
+    def __init__(self, client, *, template=None, budget=4000, extra_instructions="", **settings):
+        super().__init__(client, **settings)
+        self.system_prompt = load_system_prompt(PROMPT_DIR, extra_instructions)
+        self.template = template or "{user_message}\n{execution_history}"
+        self.budget = budget
+
+    def _call_llm(self, context):
+        text = fit_context(as_dialogue(context), self.budget, self.template)
+        return super()._call_llm([{"role": "user", "content": text}])
+
+
+# --- wrong: log_damaged, drops a remark beside a call
+class SerializedAgent(Agent):
+    def __init__(self, client, *, template=None, budget=4000, extra_instructions="", **settings):
+        super().__init__(client, **settings)
+        self.system_prompt = load_system_prompt(PROMPT_DIR, extra_instructions)
+        self.template = template or load_template()
+        self.budget = budget
+
+    def _call_llm(self, context):
+        text = fit_context(as_dialogue(context), self.budget, self.template)
+        r = super()._call_llm([{"role": "user", "content": text}])
+        return [i for i in r if "content" not in i] if any("name" in i for i in r) else r

@@ -128,6 +128,18 @@ def template_of(parts: tuple[str, str, str]) -> str:
     return filled(parts, "{user_message}", "{execution_history}")
 
 
+def fill(template: str, request: str, actions: str) -> str:
+    parts = template.split("{user_message}")
+    return request.join(part.replace("{execution_history}", actions) for part in parts)
+
+
+ODD_TEMPLATES = (
+    "{user_message}\n\n\n{{x}}",
+    "{execution_history}\n  {user_message} {user_message} \n \n  {execution_history}",
+    '{"done": {{execution_history}}} { user_message } $$ $user_message \\1 %s',
+)
+
+
 def filled(parts: tuple[str, str, str], request: str, actions: str) -> str:
     return parts[0] + request + parts[1] + actions + parts[2]
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from random import Random
 from typing import Any
 
@@ -66,6 +66,18 @@ def again(rng: Random, call: Item) -> Item:
 
 def calls_in(items: Log) -> Log:
     return [item for item in items if item.get("type") == "function_call"]
+
+
+def state_of(log: Log) -> State:
+    """How a log stands. The arguments of its calls must be JSON objects."""
+    reply = [*takewhile(lambda i: i.get("role") != "user" and "output" not in i, log[::-1])][::-1]
+    for call in calls_in(reply):
+        answer = json.loads(call["arguments"]).get("answer")
+        if call["name"] == "final_answer" and isinstance(answer, str):
+            return log, "complete", answer
+    if (texts := [item["content"] for item in reply if "content" in item]) and not calls_in(reply):
+        return log, "complete", "".join(texts)
+    return log, "running", None
 
 
 def as_state(t: Trial, returned: Any) -> State:

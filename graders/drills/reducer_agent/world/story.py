@@ -1,7 +1,7 @@
 """A run planned in advance: what the model will reply, and the states that must follow."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -48,11 +48,13 @@ class Story:
         *replies: Log,
         ending: Callable[[str], Log] | None = None,
         output_of: Callable[[Item], Item] = true_output,
+        answer: str | None = None,
+        before: Sequence[Item] = (),
     ) -> None:
-        self.question, self.answer = a_question(rng), an_answer(rng)
+        self.question, self.answer = a_question(rng), an_answer(rng) if answer is None else answer
         last = ending(self.answer) if ending else [called(rng, "final_answer", answer=self.answer)]
         self.replies = [*replies, last]
-        self.log = [self.question]
+        self.log = [*before, self.question]
         self.states: list[State] = [(self.log, "running", None)]
         self.asked_at: list[Log] = []
         for reply in replies:

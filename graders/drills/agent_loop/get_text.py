@@ -1,5 +1,12 @@
+from fake_model.moves import STOP_REASONS
 from fake_model.shapes import Block
-from graders.drills.agent_loop.world.warehouse import call_blocks, reply_of, sentence
+from graders.drills.agent_loop.world.warehouse import (
+    call_blocks,
+    marked_up,
+    reply_of,
+    sentence,
+    web_search,
+)
 from graders.kit import Answer, Drill, Mistake, Trial, awkward
 from graders.kit.messages import text, thinking
 
@@ -35,13 +42,19 @@ NO_TEXT = drill.mistake(
 )
 
 
-def _expect(t: Trial, get_text: Answer, blocks: list[Block], mistake: Mistake) -> None:
-    reply = reply_of(*blocks)
+def _expect(
+    t: Trial,
+    get_text: Answer,
+    blocks: list[Block],
+    mistake: Mistake,
+    stop_reason: str | None = None,
+) -> None:
+    reply = reply_of(*blocks, stop_reason=stop_reason)
     t.show([reply])
     t.equal(t.call(get_text, reply), "".join(block.get("text", "") for block in blocks), mistake)
 
 
-@drill.scenario("One text block")
+@drill.scenario("One text block", draws=1)
 def _(t: Trial, get_text: Answer) -> None:
     _expect(t, get_text, [text(sentence(t.rng))], NOT_THE_TEXT)
 
@@ -62,18 +75,28 @@ def _(t: Trial, get_text: Answer, number: int) -> None:
 @drill.scenario("No text at all", cases=[1, 0], blame={Exception: NO_TEXT})
 def _(t: Trial, get_text: Answer, calls: int) -> None:
     _expect(t, get_text, call_blocks(t.rng, calls), NO_TEXT)
+    _expect(t, get_text, [thinking(t.rng) | {"thinking": "I should check."}], NO_TEXT)
 
 
 @drill.scenario("Long, blank and repeated pieces, on both sides of a call", cases=awkward.TEXTS)
 def _(t: Trial, get_text: Answer, make: awkward.Maker) -> None:
     piece = text(make(t.rng))
     blocks = [piece, piece, text(" "), *call_blocks(t.rng, 1), text(""), text("\n"), piece]
+    _expect(t, get_text, blocks, TEXT_LOST, STOP_REASONS[t.draw % len(STOP_REASONS)])
+
+
+@drill.scenario("Text stands round blocks of other kinds", draws=1, blame={KeyError: FIRST_BLOCK})
+def _(t: Trial, get_text: Answer) -> None:
+    others = [
+        *web_search(t.rng),
+        thinking(t.rng),
+        {"type": "text_editor_code_execution_tool_result"},
+    ]
+    blocks = [text(sentence(t.rng)), *others, text(sentence(t.rng))]
     _expect(t, get_text, blocks, TEXT_LOST)
 
 
-@drill.scenario("Text stands round blocks of other kinds", draws=1)
+@drill.scenario("A lone text is padded, blank or marked up", draws=1)
 def _(t: Trial, get_text: Answer) -> None:
-    search = [{"type": kind} for kind in ("server_tool_use", "web_search_tool_result")]
-    first, second = sentence(t.rng), sentence(t.rng)
-    reply = reply_of(text(first), *search, {**text(second), "citations": []})
-    t.equal(t.call(get_text, reply), first + second, TEXT_LOST)
+    for words in (f"\n{awkward.padded(t.rng)}", " \n", marked_up(t.rng)):
+        _expect(t, get_text, [text(words)], NOT_THE_TEXT)

@@ -1,5 +1,6 @@
+from fake_model.moves import STOP_REASONS
 from fake_model.shapes import Block
-from graders.drills.agent_loop.world.warehouse import call_blocks, reply_of, sentence
+from graders.drills.agent_loop.world.warehouse import call_blocks, odd_arguments, reply_of, sentence
 from graders.kit import Answer, Drill, Mistake, Trial, awkward
 from graders.kit.messages import text, thinking, tool_use
 from graders.kit.mistakes import REPEAT_MERGED
@@ -49,7 +50,8 @@ def _expect(
 @drill.scenario("One call")
 def _(t: Trial, get_tool_calls: Answer) -> None:
     [call] = call_blocks(t.rng, 1)
-    extra = {"caller": {"type": "direct"}} if t.draw else {}
+    callers = [{"type": "direct"}, {"type": "code_execution_20250825", "tool_id": "srvtoolu_1"}]
+    extra = {"caller": callers[t.draw - 1]} if t.draw else {}
     _expect(t, get_tool_calls, [call | extra], NOT_THE_BLOCKS)
 
 
@@ -61,7 +63,8 @@ def _(t: Trial, get_tool_calls: Answer, number: int) -> None:
 @drill.scenario("Calls among thinking and text", blame={KeyError: OTHER_BLOCKS})
 def _(t: Trial, get_tool_calls: Answer) -> None:
     first, second = call_blocks(t.rng, 2)
-    on_the_server = {**tool_use(t.rng, "web_search", {"query": "vans"}), "type": "server_tool_use"}
+    kind = ("server_tool_use", "mcp_tool_use")[t.draw % 2]
+    on_the_server = {**tool_use(t.rng, "web_search", {"query": "vans"}), "type": kind}
     between = [text(sentence(t.rng)), thinking(t.rng, redacted=True), on_the_server]
     _expect(t, get_tool_calls, [thinking(t.rng), first, *between, second], OTHER_BLOCKS)
 
@@ -77,8 +80,14 @@ def _(t: Trial, get_tool_calls: Answer) -> None:
     _expect(t, get_tool_calls, calls, REPEAT_MERGED)
 
 
-@drill.scenario("Many calls, with odd inputs or none", cases=["tool_use", "max_tokens"])
-def _(t: Trial, get_tool_calls: Answer, stop_reason: str) -> None:
-    inputs = [{}, awkward.nested(t.rng), {"text": awkward.long_text(t.rng)}]
-    calls = [tool_use(t.rng, "note", given) for given in inputs] + call_blocks(t.rng, 120)
-    _expect(t, get_tool_calls, calls, CALLS_MISSED, stop_reason)
+@drill.scenario("Many calls, with odd inputs or none", draws=1)
+def _(t: Trial, get_tool_calls: Answer) -> None:
+    inputs = [{}, awkward.nested(t.rng), odd_arguments(t.rng, awkward.LONG)]
+    calls = [tool_use(t.rng, "Notes-v2", given) for given in inputs] + call_blocks(t.rng, 120)
+    _expect(t, get_tool_calls, [*calls, calls[0] | {"id": "call_1"}], CALLS_MISSED)
+
+
+@drill.scenario("The reply stopped for another reason", draws=1)
+def _(t: Trial, get_tool_calls: Answer) -> None:
+    for stop_reason in STOP_REASONS:
+        _expect(t, get_tool_calls, call_blocks(t.rng, 1), CALLS_MISSED, stop_reason)

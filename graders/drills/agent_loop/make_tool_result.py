@@ -1,7 +1,8 @@
 import json
 from typing import Any
 
-from graders.drills.agent_loop.world.warehouse import call_blocks, sentence
+from graders.drills.agent_loop.world.results import RESULT_REUSED
+from graders.drills.agent_loop.world.warehouse import call_blocks, marked_up, sentence
 from graders.kit import Answer, Drill, Trial, awkward, brief, is_json_of
 from graders.kit.mistakes import VALUE_CUT, WRONG_ERROR_FLAG
 
@@ -40,7 +41,7 @@ NOT_JSON = drill.mistake(
     "The data became a string, but not its JSON.",
     "`str()` writes Python: `None`, `True`, single quotes. Other programs expect JSON.",
 )
-drill.recognises(WRONG_ERROR_FLAG, VALUE_CUT)
+drill.recognises(RESULT_REUSED, WRONG_ERROR_FLAG, VALUE_CUT)
 
 _KEYS = {"type", "tool_use_id", "content"}
 
@@ -67,7 +68,10 @@ def _expect_json(t: Trial, content: Any, data: Any) -> None:
         t.whole(content, json.dumps(data), NOT_JSON)
 
 
-@drill.scenario("The tool returned text", cases=[sentence, *awkward.TEXTS, *awkward.LIKE_JSON])
+@drill.scenario(
+    "The tool returned text",
+    cases=[sentence, *awkward.TEXTS, *awkward.LIKE_JSON, marked_up, lambda _: " \n"],
+)
 def _(t: Trial, make_tool_result: Answer, make: awkward.Maker) -> None:
     text = make(t.rng)
     t.whole(_content(t, make_tool_result, text), text, TEXT_CHANGED)
@@ -83,5 +87,24 @@ def _(t: Trial, make_tool_result: Answer, make: awkward.Maker) -> None:
 def _(t: Trial, make_tool_result: Answer, make: awkward.Maker) -> None:
     message = make(t.rng)
     t.whole(_content(t, make_tool_result, message, is_error=True), message, TEXT_CHANGED)
-    data = {"error": message}
+    data = {"error": message[:2000]}
     _expect_json(t, _content(t, make_tool_result, data, is_error=True), data)
+
+
+@drill.scenario("The data looks like an error, a block or some lines", draws=1)
+def _(t: Trial, make_tool_result: Answer) -> None:
+    words = sentence(t.rng)
+    failure = {"error": words, "is_error": True, "ok": False, "status": "error", "_code": 1}
+    block = {"type": "tool_result", "tool_use_id": "toolu_1", "content": words}
+    for data in (failure, block, {"type": "text", "text": words}, [words, words], 0.1 + 0.2, None):
+        for is_error in (False, True):
+            _expect_json(t, _content(t, make_tool_result, data, is_error=is_error), data)
+
+
+@drill.scenario("A call fails, and then works", draws=1)
+def _(t: Trial, make_tool_result: Answer) -> None:
+    [call], output = call_blocks(t.rng, 1), sentence(t.rng)
+    failed = t.call(make_tool_result, call, "The shelf is locked.", is_error=True)
+    as_returned = dict(failed)
+    t.equal(t.call(make_tool_result, call, output)["content"], output, TEXT_CHANGED)
+    t.equal(failed, as_returned, RESULT_REUSED)

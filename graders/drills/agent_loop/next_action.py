@@ -1,6 +1,6 @@
 from typing import Any
 
-from graders.drills.agent_loop.world.warehouse import call_blocks, reply_of, sentence
+from graders.drills.agent_loop.world.warehouse import call_blocks, reply_of, sentence, web_search
 from graders.kit import Answer, Drill, Trial
 from graders.kit.messages import text, thinking, tool_use
 
@@ -47,7 +47,10 @@ _WITHOUT_TOOLS = {
 
 
 def _act(t: Trial, next_action: Answer, reason: str, calls: int = 0) -> Any:
-    opening = [thinking(t.rng), text(sentence(t.rng))][t.draw % 3 :]
+    """By draw, the reply opens with thinking and text, a search and half a sentence, or nothing."""
+    opening = [thinking(t.rng), text(sentence(t.rng))] if t.draw % 3 == 0 else []
+    if t.draw % 3 == 1:
+        opening = [web_search(t.rng)[0], text("We have")]
     reply = reply_of(*opening, *call_blocks(t.rng, calls), stop_reason=reason)
     t.show([reply])
     return t.call(next_action, reply)
@@ -56,12 +59,13 @@ def _act(t: Trial, next_action: Answer, reason: str, calls: int = 0) -> Any:
 @drill.scenario("The model stops to use tools")
 def _(t: Trial, next_action: Answer) -> None:
     t.equal(_act(t, next_action, "tool_use", calls=1 + t.draw), "run_tools", WRONG_ACTION)
-    no_arguments = reply_of(tool_use(t.rng, "check_van", {}), text("One moment."))
+    calls = [tool_use(t.rng, "check_van", {}) for _ in range(1 + t.draw)]
+    no_arguments = reply_of(*calls, text("One moment."))
     t.show([no_arguments])
     t.equal(t.call(next_action, no_arguments), "run_tools", WRONG_ACTION)
 
 
-@drill.scenario("The other seven stop reasons")
+@drill.scenario("The other seven stop reasons", blame={IndexError: WRONG_ACTION})
 def _(t: Trial, next_action: Answer) -> None:
     for reason, action in _WITHOUT_TOOLS.items():
         t.equal(_act(t, next_action, reason), action, WRONG_ACTION)
@@ -89,6 +93,7 @@ def _(t: Trial, next_action: Answer) -> None:
     cases=[
         *("budget_spent", "tool_use_denied", "max_tokens_total", "end_turn_forced", "stop"),
         *("spend_limit_exceeded", "pause_for_review", "length", "tool_calls", "END_TURN"),
+        *("max_output_tokens", "content_filter"),
     ],
     blame={Exception: UNKNOWN_REASON},
 )

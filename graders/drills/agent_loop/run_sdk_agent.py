@@ -41,6 +41,7 @@ def _run_on_client(
     session = t.session(world.script, max_calls=60)
     tools = [tool.definition for tool in world.script.tools.values()]
     tools[0] = {**tools[0], "input_examples": [{"item": "bolts"}]}
+    tools[1] = {**tools[1], "strict": False}
     outcome = t.attempt(loop, client := fake_client(session), world.question, tools, cap)
     if client.is_closed():
         t.fail(CLIENT_UNUSED, "`client` left open, for its owner's next run", "it was closed")
@@ -50,7 +51,7 @@ def _run_on_client(
     if any(sign in str(outcome.error) for sign in _DICT_ACCESS_SIGNS):
         t.blame(DICT_ACCESS, outcome)
     for number, request in enumerate(session.requests, 1):
-        if plain(request.get("tools")) != plain(tools):
+        if request.get("tools") != tools and plain(request.get("tools")) != plain(tools):
             expected = f"the {count(len(tools), 'tool')} in every request"
             t.fail(TOOLS_MISSING, expected, f"{brief(request.get('tools'))} in request {number}")
     return outcome, session, tools_session

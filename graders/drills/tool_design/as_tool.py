@@ -1,8 +1,11 @@
+import copy
 import inspect
+from collections.abc import Sequence
 from http import HTTPStatus
-from typing import Any, Literal
+from typing import Any, Literal, Optional
 
 from fake_model.shapes import Json
+from graders.drills.tool_design.world.todos import RESULT_REUSED
 from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
 
 drill = Drill(
@@ -15,6 +18,7 @@ drill = Drill(
         "is required if its `default` is its `empty`. Set the attribute, then return the function.",
     ],
 )
+drill.recognises(RESULT_REUSED)
 NOT_A_TOOL = drill.mistake(
     "function_lost",
     "The decorator does not give back a working function with a `.definition`.",
@@ -64,6 +68,7 @@ HINT_GUESSED = drill.mistake(
 )
 
 _NAMES = ["label", "_id", "user_id", "pageSize", "from_", "type", "title", "db", "required"]
+_NAMES += ["context", "ctx", "args", "kwargs"]
 _SCALARS = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
 _FREE_KEYWORDS = ("default", "title", "description")
 
@@ -81,7 +86,7 @@ def _list_of(item: Hint) -> Hint:
 
 def _choice(t: Trial) -> Hint:
     words = t.rng.sample(
-        ["low", "high", "soon", "later", "home", "work", "To do", ""], 2 + 6 * t.draw
+        ["low", "high", "soon", "later", "home", "work", "To do", ""], (2, 8, 1)[t.draw]
     )
     return f"Literal{words}", {"type": "string", "enum": sorted(words)}
 
@@ -91,10 +96,14 @@ def _function(t: Trial, parameters: list[str]) -> Any:
     name = f"{t.rng.choice(['move', 'share', 'pin'])}_{t.rng.choice(['note', 'card', 'file'])}"
     doc = f"Acts on it.\n\n    USE WHEN it is over {t.rng.randint(2, 99)} days old.\n    "
     if t.draw % 2:
-        doc += f"\n    Args:\n        any: {awkward.long_text(t.rng, 3000)}\n    "
-    source = f'def {name}({", ".join(parameters)}) -> str:\n    """{doc}"""\n'
-    namespace: Json = {"Literal": Literal}
+        doc += f"\n    Args:\n        any: {awkward.long_text(t.rng, 3000)}  \n    "
+        doc += "\n    Returns:\n        A list.\n\n\n    :raises: never, café\n    "
+        name = f"_{name}V2"
+    returns = "" if t.draw % 2 else " -> str"
+    source = f'def {name}({", ".join(parameters)}){returns}:\n    """{doc}"""\n'
+    namespace: Json = {"Literal": Literal, "Optional": Optional, "Any": Any, "Sequence": Sequence}
     exec(f"{source}    return repr(sorted(locals().items()))", namespace)
+    namespace[name].__qualname__ = f"make_tools.<locals>.{name}"
     return namespace[name]
 
 
@@ -186,16 +195,32 @@ def _(t: Trial, as_tool: Answer, defaults: tuple[str, ...]) -> None:
 def _(t: Trial, as_tool: Answer) -> None:
     _play(t, as_tool, [_scalar("str"), _scalar("int")], {"2.5": _scalar("float")}, star_at=1)
 
+    def move(limit: int = 10, *, label: str) -> None:
+        """Move some notes."""
 
-@drill.scenario("A choice of strings", draws=2)
+    outcome = t.attempt(as_tool, move)
+    if isinstance(outcome.error, TypeError):
+        t.blame(WRONG_OUTLINE, outcome)
+    listed = outcome.result().definition["input_schema"].get("required", [])
+    _judge_required(t, listed, ["label"], ["limit: int = 10", "*", "label: str"])
+
+
+@drill.scenario("A choice of strings", draws=3)
 def _(t: Trial, as_tool: Answer) -> None:
-    _play(t, as_tool, [_choice(t)], {})
+    _play(
+        t,
+        as_tool,
+        [_choice(t)],
+        {"'b'": ("Literal['a', 'b']", {"type": "string", "enum": ["a", "b"]})},
+    )
 
 
-@drill.scenario("Lists, of any hint in the table", draws=2)
+@drill.scenario("Lists, of any hint in the table", draws=2, blame={KeyError: WRONG_TYPE})
 def _(t: Trial, as_tool: Answer) -> None:
     plain = [_scalar(name) for name in _SCALARS]
-    items = (plain, [_choice(t), _list_of(t.rng.choice(plain))])[t.draw]
+    items = (plain, [_choice(t), _list_of(t.rng.choice(plain)), _list_of(_list_of(_choice(t)))])[
+        t.draw
+    ]
     _play(t, as_tool, [_list_of(item) for item in items], {})
 
 
@@ -215,6 +240,14 @@ def _(t: Trial, as_tool: Answer) -> None:
         ": dict",
         ": str | None",
         ": tuple[int, int]",
+        ": tuple[str, ...]",
+        ": list",
+        ": dict[str, int]",
+        ": Any",
+        ": Sequence[str]",
+        ": Optional[int]",
+        ": int | None = None",
+        ": bytes = b''",
     ],
 )
 def _(t: Trial, as_tool: Answer, hint: str) -> None:
@@ -230,3 +263,21 @@ def _(t: Trial, as_tool: Answer) -> None:
 
     t.raises(TypeError, HINT_GUESSED, as_tool, answer)
     t.raises(TypeError, HINT_GUESSED, as_tool, _function(t, ["label: str", "**more"]))
+    t.raises(TypeError, HINT_GUESSED, as_tool, _function(t, ["label: str", "*more"]))
+
+
+@drill.scenario("The function is used, and a second one is decorated", draws=1)
+def _(t: Trial, as_tool: Answer) -> None:
+    notes = ["old"]
+
+    def take(copies: int) -> list[str]:
+        """Take a note off the pile."""
+        return [notes.pop()] * copies
+
+    tool, second = t.call(as_tool, take), _function(t, ["label: str"])
+    as_stored = copy.deepcopy(tool.definition)
+    second.definition = copy.deepcopy(as_stored)  # as `functools.wraps` would leave it
+    t.equal(t.call(as_tool, second).definition["name"], second.__name__, WRONG_HEADING)
+    t.equal(tool.definition, as_stored, RESULT_REUSED)
+    t.equal(t.attempt(tool, 2).returned, ["old", "old"], NOT_A_TOOL)
+    t.raises(IndexError, NOT_A_TOOL, tool, 2)

@@ -1,3 +1,4 @@
+import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -72,7 +73,7 @@ class _Toolbox:
         self.error: Exception | None = None
         self.arguments = {
             "list_todos": [],
-            "add_todo": ["title", "note"],
+            "add_todo": ["title", "note", "name", "input"],
             "complete_todo": ["todo_id"],
             "delete_todo": ["todo_id"],
             "list_todos_of_all": [],
@@ -81,36 +82,44 @@ class _Toolbox:
         self.tools = [self._tool(name) for name in t.rng.sample(list(self.arguments), 6)]
 
     def _tool(self, name: str) -> Any:
-        def tool(**input: Any) -> str:
+        def tool(*, user_id: str = "", **input: Any) -> str:
             self.ran.append(spell_call(name, (), dict(sorted(input.items()))))
             self.given = input
             if self.error:
                 raise self.error
-            return self.output and f"{self.output} of {name}"
+            return self.output_of(name)
 
+        optional = {argument: {"default": "none"} for argument in self.arguments[name][1:]}
         schema = {
             "type": "object",
-            "properties": {argument: {"type": "string"} for argument in self.arguments[name]},
+            "properties": {argument: {"type": "string"} for argument in self.arguments[name]}
+            | optional,
             "required": self.arguments[name][:1],
             "additionalProperties": False,
         }
         # As in the checkpoint, one function is not named after its tool.
         tool.__name__ = tool.__qualname__ = "complete" if name == "complete_todo" else name
         vars(tool)["definition"] = {"name": name, "description": name, "input_schema": schema}
+        if name == "list_todos":
+            vars(tool)["definition"]["cache_control"] = {"type": "ephemeral"}
         return tool
+
+    def output_of(self, name: str) -> str:
+        return self.output and f"{self.output} of {name}"
 
     def input_for(self, name: str, most: int = 1) -> Json:
         return {key: f"{key} {self.output}" for key in self.arguments.get(name, [])[:most]}
 
 
 def _bind(t: Trial, bind_tools: Answer, box: _Toolbox, job: str) -> Run:
+    originals = {tool.definition["name"]: copy.deepcopy(tool.definition) for tool in box.tools}
     result = t.call_untouched(bind_tools, box.tools, job)
+    t.equal([tool.definition for tool in box.tools], list(originals.values()), INPUT_CHANGED)
     match result:
         case [list(definitions), run] if callable(run) and all(
             isinstance(each, dict) for each in definitions
         ):
             t.equal(sorted(str(d.get("name")) for d in definitions), sorted(_JOBS[job]), WRONG_SET)
-            originals = {tool.definition["name"]: tool.definition for tool in box.tools}
             t.equal(definitions, [originals[each["name"]] for each in definitions], WRONG_SHAPE)
             bound: Run = run
             return bound
@@ -124,7 +133,7 @@ def _allowed(t: Trial, run: Run, box: _Toolbox, name: str, input: Json) -> None:
     if box.ran != once:
         t.fail(NOT_RUN, f"the runs {once}", f"the runs {box.ran}, and {brief(output)}")
     t.equal(box.given, input, NOT_RUN)
-    t.equal(output, box.output and f"{box.output} of {name}", NOT_RUN)
+    t.equal(output, box.output_of(name), NOT_RUN)
 
 
 def _refused(
@@ -153,14 +162,25 @@ def _(t: Trial, bind_tools: Answer, job: str) -> None:
 def _(t: Trial, bind_tools: Answer, job: str) -> None:
     box = _Toolbox(t)
     run = _bind(t, bind_tools, box, job)
-    for name in [*box.arguments, "rename_todo", "complete", "LIST_TODOS", "list_todo"]:
+    near = ["LIST_TODOS", "list_todo", "list_todos ", "list-todos", "functions.list_todos"]
+    for name in [*box.arguments, "rename_todo", "complete", *near]:
         if name not in _JOBS[job]:
-            _refused(t, run, box, name, box.input_for(name), name, STILL_CALLABLE)
+            _refused(t, run, box, name, box.input_for(name), name.strip(), STILL_CALLABLE)
+    for name in _JOBS[job]:
+        _allowed(t, run, box, name, box.input_for(name))
 
 
 @drill.scenario(
     "The model adds an argument of its own",
-    cases=[("list_todos", "user_id"), ("add_todo", "priority"), ("complete_todo", "title")],
+    cases=[
+        *(("list_todos", "user_id"), ("add_todo", "priority"), ("complete_todo", "title")),
+        *(
+            ("add_todo", "Note"),
+            ("complete_todo", "id"),
+            ("add_todo", "_user"),
+            ("add_todo", "type"),
+        ),
+    ],
     draws=2,
 )
 def _(t: Trial, bind_tools: Answer, case: tuple[str, str]) -> None:
@@ -170,6 +190,7 @@ def _(t: Trial, bind_tools: Answer, case: tuple[str, str]) -> None:
     run = _bind(t, bind_tools, box, "task")
     for value in ("x", None):
         _refused(t, run, box, name, {**box.input_for(name), extra: value}, extra, ARGUMENT_PASSED)
+    _refused(t, run, box, name, {extra: "x", **box.input_for(name)}, extra, ARGUMENT_PASSED)
 
 
 @drill.scenario("Calls are repeated, with long and empty values", draws=1)
@@ -182,6 +203,18 @@ def _(t: Trial, bind_tools: Answer) -> None:
         _allowed(t, run, box, "list_todos", {})
 
 
+@drill.scenario(
+    "Arguments of every kind, to a tool that reports an error", draws=1, blame={TypeError: NOT_RUN}
+)
+def _(t: Trial, bind_tools: Answer) -> None:
+    box = _Toolbox(t)
+    run = _bind(t, bind_tools, box, "task")
+    box.output = "Error: the list is locked."
+    for value in (*awkward.FALSY, "42", 42, ["b", "a", "a"], awkward.nested(t.rng)):
+        _allowed(t, run, box, "add_todo", {"title": "Stamps", "name": value, "input": value})
+        _allowed(t, run, box, "add_todo", {"title": "Stamps"})
+
+
 @drill.scenario("Two jobs are bound at the same time", draws=1)
 def _(t: Trial, bind_tools: Answer) -> None:
     box, second_box = _Toolbox(t), _Toolbox(t)
@@ -189,6 +222,7 @@ def _(t: Trial, bind_tools: Answer) -> None:
     _bind(t, bind_tools, second_box, "task")
     second_box.ran = box.ran
     _refused(t, query, box, "add_todo", box.input_for("add_todo"), "add_todo", STILL_CALLABLE)
+    _allowed(t, query, box, "list_todos", {})
 
 
 @drill.scenario("A tool raises, perhaps after its work is done", cases=[TimeoutError, TypeError])
@@ -199,9 +233,10 @@ def _(t: Trial, bind_tools: Answer, kind: type[Exception]) -> None:
     t.equal(box.ran, ["list_todos()"], NOT_RUN)
 
 
-@drill.scenario("A misspelt job", cases=["tasks", "qeury", "admin", ""])
+@drill.scenario("A misspelt job", cases=["tasks", "qeury", "admin", "", "Task", "query "])
 def _(t: Trial, bind_tools: Answer, job: str) -> None:
-    t.raises(ValueError, UNKNOWN_JOB, bind_tools, _Toolbox(t).tools, job)
+    for tools in (_Toolbox(t).tools, []):
+        t.raises(ValueError, UNKNOWN_JOB, bind_tools, tools, job)
 
 
 @drill.scenario("A definition lists no properties at all", draws=1)

@@ -56,10 +56,12 @@ def _text(t: Trial, length: int) -> str:
     return " ".join(t.rng.choices(_WORDS, k=length // 4 + 1))[:length]
 
 
-def _cut(t: Trial, clip_output: Answer, offset: int, left: int, page: str = "") -> None:
+def _cut(
+    t: Trial, clip_output: Answer, offset: int, left: int, page: str = "", rest: str = ""
+) -> None:
     page = page or _text(t, t.rng.randint(30, 90))
     limit, end = len(page), offset + len(page)
-    text = _text(t, offset) + page + _text(t, left)
+    text = _text(t, offset) + page + (rest + _text(t, left))[:left]
     output = t.call(clip_output, text, limit, **({"offset": offset} if offset else {}))
     if not isinstance(output, str):
         t.fail(WRONG_PAGE, "a string", brief(output))
@@ -79,17 +81,17 @@ def _cut(t: Trial, clip_output: Answer, offset: int, left: int, page: str = "") 
 
 def _whole(t: Trial, clip_output: Answer, offset: int) -> None:
     limit = t.rng.randint(30, 90)
-    rest = (f" {_text(t, 10)}\n", _text(t, limit), "")[t.draw]
+    rest = (f" {_text(t, 10)}\n", _text(t, limit), "", " \n")[t.draw]
     arguments = {"offset": offset} if offset else {}
     t.equal(t.call(clip_output, _text(t, offset) + rest, limit, **arguments), rest, NEEDLESS_NOTE)
 
 
 @drill.scenario("A text far over the limit", draws=2)
 def _(t: Trial, clip_output: Answer) -> None:
-    _cut(t, clip_output, offset=0, left=t.rng.randint(2000, 5000))
+    _cut(t, clip_output, offset=0, left=t.rng.randint(2000, 5000) + 12_000 * t.draw)
 
 
-@drill.scenario("A text that fits")
+@drill.scenario("A text that fits", draws=4)
 def _(t: Trial, clip_output: Answer) -> None:
     _whole(t, clip_output, offset=0)
 
@@ -99,7 +101,7 @@ def _(t: Trial, clip_output: Answer) -> None:
     _cut(t, clip_output, offset=t.rng.randint(100, 400), left=t.rng.randint(2000, 5000))
 
 
-@drill.scenario("The last page")
+@drill.scenario("The last page", draws=4)
 def _(t: Trial, clip_output: Answer) -> None:
     _whole(t, clip_output, offset=t.rng.randint(100, 400))
 
@@ -110,7 +112,8 @@ def _(t: Trial, clip_output: Answer) -> None:
 
 
 @drill.scenario(
-    "Pages of odd text, very long and very short", cases=[*awkward.TEXTS, lambda _: "a"]
+    "Pages of odd text, very long and very short",
+    cases=[*awkward.TEXTS, lambda _: "a", lambda _: "\x1b[31mred\x1b[0m"],
 )
 def _(t: Trial, clip_output: Answer, make: awkward.Maker) -> None:
     page = make(t.rng)
@@ -130,3 +133,23 @@ def _(t: Trial, clip_output: Answer) -> None:
 @drill.scenario("A line or a word ends just before the limit", cases=["\n", " ", ". "])
 def _(t: Trial, clip_output: Answer, gap: str) -> None:
     _cut(t, clip_output, offset=0, left=t.rng.randint(2000, 5000), page=f"{'x' * 300}{gap}yz")
+
+
+@drill.scenario(
+    "The limit falls at an awkward place", cases=["a\n", "a ", "\r\n", "e\u0301", "\n\n"]
+)
+def _(t: Trial, clip_output: Answer, pair: str) -> None:
+    _cut(
+        t,
+        clip_output,
+        offset=0,
+        left=t.rng.randint(2000, 5000),
+        page=_text(t, 40) + pair[0],
+        rest=pair[1],
+    )
+
+
+@drill.scenario("The text ends with the note of an earlier cut", draws=1)
+def _(t: Trial, clip_output: Answer) -> None:
+    clipped = t.call(clip_output, _text(t, 900), 600)
+    _cut(t, clip_output, offset=0, left=len(clipped) - 50, page=clipped[:50], rest=clipped[50:])

@@ -115,23 +115,26 @@ def _(t: Trial, complete_todo: Answer) -> None:
         t.fail(DEAD_END, "an error that names list_todos", brief(result))
 
 
-@drill.scenario("The model sends something that is not an id", draws=10, blame={Exception: CRASHES})
+@drill.scenario("The model sends something that is not an id", draws=15, blame={Exception: CRASHES})
 def _(t: Trial, complete_todo: Answer) -> None:
     world = Todos(t)
     todo = world.mine[0]
     junk = (todo.title, "", int(todo.id[1:]), None, [todo.id], f"{todo.id}' OR '1'='1")
     near = (todo.id.lower(), f"{todo.id}\n", f" {todo.id}", f"{todo.id[:-1]}_")
-    result = _refused(t, complete_todo, world, (*junk, *near)[t.draw])
-    if not re.search(r"T\d", result):
+    starts_well = (f"{todo.id}x", f"{todo.id},T1x", "T\u0663\u0664")
+    sent = (*junk, *near, "T", {"todo_id": todo.id}, *starts_well)[t.draw]
+    result = _refused(t, complete_todo, world, sent)
+    own_words = result.replace(str(sent), "") if sent in starts_well else result
+    if not re.search(r"T[0-9]", own_words):
         t.fail(DEAD_END, "an error that shows a good id, such as T12", brief(result))
 
 
-@drill.scenario("The id is another user's", draws=2)
+@drill.scenario("The id is another user's", draws=3)
 def _(t: Trial, complete_todo: Answer) -> None:
     world = Todos(t)
-    todo_id = world.unused_id()
+    todo_id = world.unused_id() if t.draw < 2 else "T950"  # higher than any so far
     when_absent = _say(t, complete_todo, world, todo_id)
-    todo = world.add(world.other, todo_id=todo_id, done=t.draw)
+    todo = world.add(world.other, todo_id=todo_id, done=t.draw % 2)
     before = world.rows()
     outcome = t.attempt(complete_todo, world.db, world.user, todo_id)
     if world.rows() != before:
@@ -156,6 +159,7 @@ def _(t: Trial, complete_todo: Answer) -> None:
 def _(t: Trial, complete_todo: Answer) -> None:
     world = Todos(t)
     title = f"{awkward.punctuated(t.rng)} {awkward.long_text(t.rng, 3000)}"
+    title += f" {awkward.many_lines(t.rng)} {awkward.foreign(t.rng)}"
     for todo in [world.add(world.user, title=title) for _ in range(2)]:
         _complete(t, complete_todo, world, todo)
 
@@ -166,3 +170,27 @@ def _(t: Trial, complete_todo: Answer) -> None:
     for pair in awkward.lookalike_pairs(world.user):
         world.user, other = pair
         _unchanged(t, complete_todo, world, world.add(other).id, NO_OWNER_CHECK)
+
+
+@drill.scenario("A long list, where one id starts another and a to-do is reopened", draws=1)
+def _(t: Trial, complete_todo: Answer) -> None:
+    world = Todos(t)
+    for _ in range(120):
+        world.add(world.user)
+    for todo in [world.add(world.user, todo_id=each, key=each) for each in ("T7", "T70", "T7000")]:
+        _complete(t, complete_todo, world, todo)
+    world.db.execute("UPDATE todos SET done = 0")
+    _complete(t, complete_todo, world, todo)
+    world.user = "u_new"
+    _refused(t, complete_todo, world, todo.id)
+
+
+@drill.scenario(
+    "The table is empty, and then gets its first to-do", draws=1, blame={Exception: CRASHES}
+)
+def _(t: Trial, complete_todo: Answer) -> None:
+    world = Todos(t)
+    world.db.execute("DELETE FROM todos")
+    if "list_todos" not in (result := _refused(t, complete_todo, world, "T1")):
+        t.fail(DEAD_END, "an error that names list_todos", brief(result))
+    _complete(t, complete_todo, world, world.add(world.user, todo_id="T1"))

@@ -1,5 +1,5 @@
 import re
-from typing import Any
+from typing import Any, NoReturn
 
 from fake_model import APIError, fake_model
 from graders.drills.tool_design.world.todos import USER_PARAMETER, names_a_user
@@ -69,7 +69,7 @@ _MISPLACED = WRONG_ARGUMENT.saying(
     "Move it out by one level, beside `properties` and `required`.",
 )
 
-_LIMITS_ON_STRINGS = ("pattern", "enum", "const", "minLength", "maxLength")
+_IDS = ("T3", "T120", "T1", "T20", "T9876543210")
 
 
 @drill.scenario("The API accepts the definition", draws=1)
@@ -100,8 +100,6 @@ def _(t: Trial, definition: Any) -> None:
 
 @drill.scenario("The one argument is the id", draws=1)
 def _(t: Trial, definition: Any) -> None:
-    import jsonschema_rs
-
     properties = definition["input_schema"].get("properties") or {}
     if any(map(names_a_user, properties)):
         t.fail(USER_PARAMETER, "['todo_id']", brief(list(properties)))
@@ -111,10 +109,6 @@ def _(t: Trial, definition: Any) -> None:
     schema = properties["todo_id"]
     if not isinstance(schema, dict) or schema.get("type") not in ("string", ["string"]):
         t.fail(WRONG_ARGUMENT, "the type 'string'", brief(schema))
-    limits = {key: schema[key] for key in _LIMITS_ON_STRINGS if key in schema}
-    for todo_id in ("T3", "T120", f"T{t.rng.randint(10**6, 10**7)}"):
-        if not jsonschema_rs.is_valid(limits, todo_id):
-            t.fail(WRONG_ARGUMENT, f"a schema that {todo_id} fits", brief(limits))
     if "list_todos" not in schema.get("description", ""):
         t.fail(NO_ID_SOURCE, "a description that names list_todos", brief(schema))
 
@@ -125,3 +119,24 @@ def _(t: Trial, definition: Any) -> None:
     t.equal(list(schema.get("required") or []), ["todo_id"], NOT_REQUIRED)
     if schema.get("additionalProperties") is not False or schema.get("patternProperties"):
         t.fail(EXTRAS_ALLOWED, "no place for a second argument", brief(schema))
+
+
+def _no_fetching(uri: str) -> NoReturn:
+    """By default, the validator would fetch a `$ref` to a web address."""
+    raise LookupError(uri)
+
+
+@drill.scenario("A call with any id fits", draws=1)
+def _(t: Trial, definition: Any) -> None:
+    import jsonschema_rs
+
+    schema = definition["input_schema"]
+    try:
+        validator = jsonschema_rs.validator_for(
+            schema, validate_formats=True, retriever=_no_fetching
+        )
+    except ValueError as error:
+        t.fail(INVALID_SCHEMA, "a valid schema", brief(str(error)))
+    for todo_id in _IDS:
+        if not validator.is_valid({"todo_id": todo_id}):
+            t.fail(WRONG_ARGUMENT, f"a schema that {todo_id} fits", brief(schema))

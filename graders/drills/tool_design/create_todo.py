@@ -66,6 +66,19 @@ LOOSE_KEY = drill.mistake(
     "A new key was taken for a retry, because it looks like an old one.",
     "Compare the whole key with `=`. `LIKE` ignores case, and reads `_` and `%` as wildcards.",
 )
+NOT_SAVED = drill.mistake(
+    "transaction_left_open",
+    "The function began a transaction, and returned without ending it.",
+    "Until it ends, nothing is saved and no other connection can write. Commit on every way out, "
+    "or use no `BEGIN`: this database saves each change at once.",
+)
+
+
+def _call(t: Trial, create_todo: Answer, world: Todos, title: str, key: str) -> Any:
+    returned = t.call(create_todo, world.db, world.user, title, key)
+    if world.db.in_transaction:
+        t.fail(NOT_SAVED, "no open transaction", "`db.in_transaction` is True")
+    return returned
 
 
 def _key(t: Trial) -> str:
@@ -77,7 +90,7 @@ def _create(
 ) -> tuple[Todo, Any]:
     """The one row that a call with a fresh key must add, and what the call returned."""
     before = world.rows()
-    returned = t.call(create_todo, world.db, world.user, title, key)
+    returned = _call(t, create_todo, world, title, key)
     after = world.rows()
     added = list(after - before)
     if not before <= after or [todo[1:4] for todo in added] != [(world.user, title, 0)]:
@@ -87,7 +100,7 @@ def _create(
 
 def _retry(t: Trial, create_todo: Answer, world: Todos, todo: Todo, title: str, key: str) -> None:
     before = world.rows()
-    returned = t.call(create_todo, world.db, world.user, title, key)
+    returned = _call(t, create_todo, world, title, key)
     after = world.rows()
     expect_rows(t, before, after, before, DUPLICATE if len(after) > len(before) else RETRY_REWRITES)
     t.equal(returned, todo.id, WRONG_ID)
@@ -113,24 +126,33 @@ def _(t: Trial, create_todo: Answer) -> None:
     todo = world.add(world.user, done=1, key=key)
     world.add(world.user, todo_id="T950", key=_key(t))
     _retry(t, create_todo, world, todo, (todo.title, world.new_title())[t.draw], key)
+    still_open = world.add(world.user, todo_id="T7", key=(key := _key(t)))
+    for number in range(120 * t.draw):
+        world.add(world.user, key=f"later-{number}")
+    _retry(t, create_todo, world, still_open, world.new_title(), key)
 
 
-@drill.scenario("An old title under a new key", draws=1)
-def _(t: Trial, create_todo: Answer) -> None:
+@drill.scenario("An old title under a new key", cases=["open", "done", "with no key"])
+def _(t: Trial, create_todo: Answer, state: str) -> None:
     world = Todos(t)
-    old = world.add(world.user, key=_key(t))
+    key = None if state == "with no key" else _key(t)
+    old = world.add(world.user, done=int(state == "done"), key=key)
     todo, returned = _create(t, create_todo, world, old.title, _key(t), TITLE_AS_KEY)
     t.equal(returned, todo.id, WRONG_ID)
 
 
-@drill.scenario("Another user has used the same key", draws=2)
+@drill.scenario(
+    "Another user has used the same key", draws=4, blame={sqlite3.IntegrityError: KEY_SHARED}
+)
 def _(t: Trial, create_todo: Answer) -> None:
     world, key = Todos(t), _key(t)
     # Either user may come first in the index that a lookup by key alone goes through.
-    world.user, world.other = sorted([world.user, world.other], reverse=bool(t.draw))
-    world.add(world.other, key=key)
-    todo, returned = _create(t, create_todo, world, world.new_title(), key, KEY_SHARED)
+    world.user, world.other = sorted([world.user, world.other], reverse=bool(t.draw % 2))
+    theirs = world.add(world.other, key=key)
+    title = world.new_title() if t.draw < 2 else theirs.title
+    todo, returned = _create(t, create_todo, world, title, key, KEY_SHARED)
     t.equal(returned, todo.id, KEY_SHARED)
+    _retry(t, create_todo, world, todo, title, key)
 
 
 @drill.scenario(
@@ -161,15 +183,32 @@ def _(t: Trial, create_todo: Answer) -> None:
     ):
         todo, returned = _create(t, create_todo, world, world.new_title(), each, LOOSE_KEY)
         t.equal(returned, todo.id, LOOSE_KEY)
-    for user in awkward.lookalikes(world.user):
+    pairs = [(user, key) for user in awkward.lookalikes(world.user)]
+    for user, each in [*pairs, ("u_1", "23"), ("u_12", "3")]:
         world.user = user
-        todo, returned = _create(t, create_todo, world, world.new_title(), key, KEY_SHARED)
+        todo, returned = _create(t, create_todo, world, world.new_title(), each, KEY_SHARED)
         t.equal(returned, todo.id, KEY_SHARED)
 
 
-@drill.scenario("Spaces and accents are kept", cases=[*awkward.TEXTS, lambda _: ""])
+@drill.scenario(
+    "Spaces and accents are kept",
+    cases=[*awkward.TEXTS, lambda _: "", lambda _: " \n", lambda _: "a\0b\x1b[0m"],
+    blame={TypeError: WRONG_ROW},
+)
 def _(t: Trial, create_todo: Answer, make: awkward.Maker) -> None:
     world, title, key = Todos(t), make(t.rng), make(t.rng)
     todo, _ = _create(t, create_todo, world, title, key, WRONG_ROW)
     t.equal(todo.request_key, key, WRONG_ROW)
     _retry(t, create_todo, world, todo, title, key)
+
+
+@drill.scenario(
+    "The same call goes to a new, empty database", draws=1, blame={TypeError: WRONG_ROW}
+)
+def _(t: Trial, create_todo: Answer) -> None:
+    world, fresh, key = Todos(t), Todos(t), _key(t)
+    fresh.user, title = world.user, world.new_title()
+    fresh.db.execute("DELETE FROM todos")
+    for each in (world, fresh):
+        todo, returned = _create(t, create_todo, each, title, key, WRONG_ROW)
+        t.equal(returned, todo.id, WRONG_ID)

@@ -1,3 +1,4 @@
+import re
 from contextlib import nullcontext
 
 from fake_model import Seen, call, invent
@@ -42,8 +43,8 @@ KEY_TOO_WIDE = drill.mistake(
     "key_too_wide",
     "A new to-do was taken for a retry, and was never added.",
     "One request can add several titles, and a later request can add an old title again. The key "
-    "needs all of the request id and all of the title, with a separator between them. A hyphen "
-    "will not do, since an id such as `req-1` has one already.",
+    "needs all of the request id and all of the title, with a separator between them. Hyphens, "
+    "letters and digits will not do, since an id such as `req-1` can hold those itself.",
 )
 KEY_UNSTABLE = drill.mistake(
     "key_not_stable",
@@ -97,6 +98,23 @@ def _added(
     return {todo.title: todo.id for todo in new}
 
 
+def _add_all(t: Trial, agent: Answer, world: Todos, requests: dict[str, list[str]]) -> None:
+    """Each request id adds its titles, and every one of them must be new."""
+    for request_id, titles in requests.items():
+        before, calls = world.rows(), [call("add_todo", title=title) for title in titles]
+        visit(t, agent, world, "Add these.", calls, request_id=request_id)
+        _added(t, world, before, titles, KEY_TOO_WIDE)
+
+
+def _listing(world: Todos) -> str:
+    """What the notebook's `read_todos` returns."""
+    todos = sorted(
+        (row for row in world.rows() if row.user_id == world.user), key=lambda row: int(row.id[1:])
+    )
+    lines = [f"{row.id} [{'done' if row.done else 'open'}] {row.title}" for row in todos]
+    return "\n".join(lines) or "The list is empty."
+
+
 @drill.scenario("Two users ask for their lists in turn", draws=1)
 def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
@@ -112,8 +130,8 @@ def _(t: Trial, agent: Answer) -> None:
 def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
     before, title = world.rows(), f"{world.new_title()} for Mum's visit"
-    steps = [call("add_todo", title=title)], [call("list_todos")]
-    result, listing = visit(t, agent, world, f"Add: {title}", *steps)
+    steps = [call("list_todos")], [call("add_todo", title=title)], [call("list_todos")]
+    _, result, listing = visit(t, agent, world, f"Add: {title}", *steps)
     todo_id = _added(t, world, before, [title], WRONG_ROWS)[title]
     _expect(t, result, todo_id)
     _expect(t, listing, todo_id, title)
@@ -143,8 +161,8 @@ def _(t: Trial, agent: Answer) -> None:
 
     retry = [call("complete_todo", todo_id=todo.id)]
     results = visit(t, agent, world, f"Tick off: {todo.title}", guess, look, retry)
-    if len(results) == 1:
-        t.fail(WRONG_RESULT, "an error that names list_todos", brief(results[0].text), turn=2)
+    if len(results) == 1 or not results[0].is_error:
+        t.fail(WRONG_RESULT, "an `Error:` that names list_todos", brief(results[0].text), turn=2)
     expect_rows(t, before, world.rows(), completed(before, todo), WRONG_ROWS)
 
 
@@ -155,7 +173,7 @@ def _(t: Trial, agent: Answer) -> None:
     again = [titles[1], *titles]  # in another order, and the model repeats itself
     for order, mistake in ((titles, WRONG_RESULT), (again, KEY_UNSTABLE)):
         calls = [call("add_todo", title=title) for title in order]
-        results = visit(t, agent, world, f"Add: {titles}", calls, request_id=request_id)
+        results = visit(t, agent, world, f"Add: {order}", calls, request_id=request_id)
         ids = _added(t, world, before, titles, KEY_TOO_WIDE)
         for title, result in zip(order, results, strict=True):
             _expect(t, result, ids[title], mistake=mistake)
@@ -174,12 +192,35 @@ def _(t: Trial, agent: Answer) -> None:
 @drill.scenario("Titles and request ids that only look alike", draws=1)
 def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
-    alike = ["Call May", "call may", *awkward.long_twins(t.rng), *awkward.SLUG_TWINS, "12 eggs"]
-    others = {"req-11": ["2 eggs"], "REQ-1": ["12 eggs"], "req-1-2": ["pin plug"]}
-    for request_id, titles in {"req-1": [*alike, "2-pin plug"], **others}.items():
-        before, calls = world.rows(), [call("add_todo", title=title) for title in titles]
-        visit(t, agent, world, "Add these.", calls, request_id=request_id)
-        _added(t, world, before, titles, KEY_TOO_WIDE)
+    alike = ["Call May", "call may", "Call May ", "Call May.", "May Call", "Call May\nand Jo"]
+    alike += [
+        *awkward.long_twins(t.rng, 1200),
+        *awkward.SLUG_TWINS,
+        "a:b",
+        "a_b",
+        "a|b",
+        "a, b",
+        "ab",
+    ]
+    ids = ["REQ-1", "req1", "req-10", *(f"{'a' * 40}-{middle}-{'z' * 40}" for middle in "12")]
+    _add_all(t, agent, world, {"req-1": alike} | {each: ["ab"] for each in ids})
+
+
+@drill.scenario("A request id and a title run into each other", draws=1)
+def _(t: Trial, agent: Answer) -> None:
+    world = Todos(t)
+    _add_all(t, agent, world, {"req-0": ["stamps"]})
+    key = next(str(row.request_key) for row in world.rows() if row.title == "stamps")
+    # Besides the usual separators, try the answer's own, if a request id could hold it.
+    own = re.search(r"(?:req-0|stamps)([A-Za-z0-9-]*)(?:req-0|stamps)", key)
+    for gap in dict.fromkeys(["", "-", "--", own[1] if own else ""]):
+        world = Todos(t)
+        requests = {
+            "req-1": [f"2{gap}pin", f"pin{gap}2"],
+            f"req-1{gap}2": ["pin"],
+            f"2{gap}req-1": ["pin"],
+        }
+        _add_all(t, agent, world, requests)
 
 
 @drill.scenario("A long list is read, changed and read again", draws=1)
@@ -187,16 +228,38 @@ def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
     todos = [world.add(world.user, title=awkward.long_text(t.rng, 200)) for _ in range(120)]
     look, tick = [call("list_todos")], [call("complete_todo", todo_id=todos[0].id)]
-    first, _, second = visit(t, agent, world, awkward.everything(t.rng), look, tick, look)
-    _expect(t, first, *(todo.title for todo in todos))
-    _expect(t, second, f"{todos[0].id} [done]")
+    at_first, question = _listing(world), awkward.everything(t.rng)
+    first, _, again, second = visit(t, agent, world, question, look, tick * 2, look)
+    t.equal(first.text, at_first, WRONG_RESULT)
+    t.equal(second.text, _listing(world), WRONG_RESULT)
+    if again.is_error or "already" not in again.text.lower():
+        t.fail(WRONG_RESULT, "no error, and the word 'already'", brief(again.text))
+
+
+@drill.scenario("A new user sends another's request id, then finishes and retries", draws=1)
+def _(t: Trial, agent: Answer) -> None:
+    world = Todos(t)
+    title = world.new_title()
+    question, add = f"Add: {title}", [call("add_todo", title=title)]
+    visit(t, agent, world, question, add, request_id="req-1")
+    world.user, before = f"{world.other}_new", world.rows()
+    empty = _listing(world)
+    listing, _ = visit(t, agent, world, question, [call("list_todos")], add, request_id="req-1")
+    t.equal(listing.text, empty, WRONG_RESULT)
+    todo_id = _added(t, world, before, [title], KEY_TOO_WIDE)[title]
+    world.db.execute("UPDATE todos SET done = 1 WHERE id = ?", (todo_id,))
+    before = world.rows()
+    [result] = visit(t, agent, world, question, add, request_id="req-1")
+    expect_rows(t, before, world.rows(), before, DUPLICATE)
+    _expect(t, result, todo_id)
 
 
 @drill.scenario("Later requests add a title that is on the list", draws=1)
 def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
     title = world.mine[0].title
-    for _ in range(2):
+    for done in (0, 0, 1):
+        world.db.execute("UPDATE todos SET done = ? WHERE title = ?", (done, title))
         before = world.rows()
         visit(t, agent, world, f"Add: {title}", [call("add_todo", title=title)])
         _added(t, world, before, [title], KEY_TOO_WIDE)

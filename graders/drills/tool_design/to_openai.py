@@ -1,6 +1,8 @@
+import copy
 from typing import Any
 
 from fake_model.shapes import Json
+from graders.drills.tool_design.world.todos import RESULT_REUSED
 from graders.kit import Answer, Drill, Trial, awkward, brief
 from graders.kit.mistakes import INPUT_CHANGED
 
@@ -24,7 +26,7 @@ WRONG_FIELDS = drill.mistake(
     '`type` is "function", and the schema goes, whole, under `parameters`. Take only the three '
     "fields that you need: Anthropic's other keys mean nothing to OpenAI.",
 )
-drill.recognises(INPUT_CHANGED)
+drill.recognises(INPUT_CHANGED, RESULT_REUSED)
 UNKNOWN_API = drill.mistake(
     "unknown_api_accepted",
     "An `api` that does not exist did not raise `ValueError`.",
@@ -66,19 +68,47 @@ def _(t: Trial, to_openai: Answer) -> None:
 
 @drill.scenario("The definition has keys that only Anthropic knows", cases=["chat", "responses"])
 def _(t: Trial, to_openai: Answer, api: str) -> None:
-    extras = {"cache_control": {"type": "ephemeral"}, "input_examples": [], "type": "custom"}
+    extras: Json = {"cache_control": {"type": "ephemeral"}, "type": "custom"}
+    extras |= {"input_examples": [{"id": "N1"}], f"new_{t.rng.getrandbits(16):x}": True}
     _play(t, to_openai, api, _definition(t), **extras, strict=True, defer_loading=False)
 
 
 @drill.scenario("A rich schema, with a long description or none", cases=["chat", "responses"])
 def _(t: Trial, to_openai: Answer, api: str) -> None:
-    properties = {"input_schema": {"$ref": "#/$defs/any", "default": None}, "cache_control": {}}
-    schema = {"type": "object", "properties": properties, "required": [], "$defs": {"any": {}}}
-    for description in (awkward.everything(t.rng), ""):
-        fields = {"name": "Notes-v2_" * 7, "description": description, "input_schema": schema}
+    properties: Json = {
+        "input_schema": {"$ref": "#/$defs/any", "default": None},
+        "cache_control": {},
+    }
+    properties["title"] = {"type": "string", "format": "date", "examples": ["2030-01-01"]}
+    properties["strict"] = {
+        "title": "Strict",
+        "maximum": 9,
+        "minimum": 1,
+        "anyOf": [{"type": "integer"}, {"enum": ["b", "a"]}],
+    }
+    rich: Json = {"type": "object", "properties": properties, "$defs": {"any": {}}}
+    rich |= {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    for description, schema in (
+        (awkward.everything(t.rng), rich | {"required": []}),
+        ("", rich | {"required": ["title", "strict"], "additionalProperties": True}),
+        ("Say hi.", {"type": "object"}),
+        ("Say hi.", {"type": "object", "properties": {}}),
+    ):
+        fields: Json = {"name": "Notes-v2_" * 8, "description": description, "input_schema": schema}
         _play(t, to_openai, api, fields)
 
 
-@drill.scenario("A misspelt api", cases=["response", "chats", "", "Chat", "responses "])
+@drill.scenario("Two definitions are converted in turn", cases=["chat", "responses"])
+def _(t: Trial, to_openai: Answer, api: str) -> None:
+    first = t.call(to_openai, _definition(t), api)
+    as_returned = copy.deepcopy(first)
+    _play(t, to_openai, api, _definition(t) | {"name": "ping"})
+    t.equal(first, as_returned, RESULT_REUSED)
+
+
+@drill.scenario(
+    "A misspelt api",
+    cases=["response", "chats", "", "Chat", "responses ", "chat_completions", "completions"],
+)
 def _(t: Trial, to_openai: Answer, api: str) -> None:
     t.raises(ValueError, UNKNOWN_API, to_openai, _definition(t), api)

@@ -102,3 +102,60 @@ def answer_calls(reply):
         for call in takewhile(is_call, dropwhile(lambda b: not is_call(b), reply["content"]))
     ]
     return {"role": "user", "content": results}
+
+
+# --- wrong: not_the_call, runs the server's calls
+def answer_calls(reply):
+    results = [
+        make_tool_result(call, fake_tool(call["name"], call["input"]))
+        for call in [b for b in reply["content"] if b["type"].endswith("tool_use")]
+    ]
+    return {"role": "user", "content": results}
+
+
+# --- wrong: wrong_output, encodes the output afresh
+def _p(s):
+    try:
+        return json.loads(s)
+    except ValueError:
+        return s
+
+
+def answer_calls(reply):
+    results = [
+        make_tool_result(call, _p(fake_tool(call["name"], call["input"])))
+        for call in get_tool_calls(reply)
+    ]
+    return {"role": "user", "content": results}
+
+
+# --- wrong: not_result_blocks, a text after the results
+def answer_calls(reply):
+    results = [
+        make_tool_result(call, fake_tool(call["name"], call["input"]))
+        for call in get_tool_calls(reply)
+    ]
+    return {"role": "user", "content": results + [{"type": "text", "text": "Continue."}]}
+
+
+# --- wrong: repeat_merged, outputs kept by name and input
+def answer_calls(reply):
+    cs = get_tool_calls(reply)
+    o = {(c["name"], str(c["input"])): fake_tool(c["name"], c["input"]) for c in cs}
+    return {
+        "role": "user",
+        "content": [make_tool_result(c, o[c["name"], str(c["input"])]) for c in cs],
+    }
+
+
+# --- wrong: result_reused, one message for all
+def answer_calls(reply):
+    results = [
+        make_tool_result(call, fake_tool(call["name"], call["input"]))
+        for call in get_tool_calls(reply)
+    ]
+    _m["content"] = results
+    return _m
+
+
+_m = {"role": "user"}

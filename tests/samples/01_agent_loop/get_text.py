@@ -45,3 +45,25 @@ def get_text(reply):
 # --- wrong: printed_not_returned, prints the text instead of returning it
 def get_text(reply):
     print("".join(b["text"] for b in reply["content"] if b["type"] == "text"))
+
+
+# --- wrong: no_text_unhandled, falls back on thinking
+def get_text(reply):
+    return "".join(
+        block["text"] for block in reply["content"] if block["type"] == "text"
+    ) or "".join(b.get("thinking", "") for b in reply["content"])
+
+
+# --- wrong: text_not_joined, nothing for a refusal
+def get_text(reply):
+    return (
+        ""
+        if reply.get("stop_reason") == "refusal"
+        else "".join(block["text"] for block in reply["content"] if block["type"] == "text")
+    )
+
+
+# --- wrong: not_the_text, a lone block is stripped
+def get_text(reply):
+    p = [b["text"] for b in reply["content"] if b["type"] == "text"]
+    return p[0].strip() if len(p) == 1 else "".join(p)

@@ -54,3 +54,17 @@ def get_tool_calls(reply):
         for b in reply["content"]
         if b["type"] == "tool_use"
     ]
+
+
+# --- wrong: other_blocks_kept, takes mcp_tool_use too
+def get_tool_calls(reply):
+    return [block for block in reply["content"] if block["type"] in ("tool_use", "mcp_tool_use")]
+
+
+# --- wrong: calls_missed, nothing for a refusal
+def get_tool_calls(reply):
+    return (
+        []
+        if reply["stop_reason"] == "refusal"
+        else [block for block in reply["content"] if block["type"] == "tool_use"]
+    )

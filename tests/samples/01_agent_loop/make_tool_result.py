@@ -70,3 +70,43 @@ def make_tool_result(call, output, is_error=False):
         "content": content,
         "is_error": bool(is_error) or content.startswith("Error:"),
     }
+
+
+# --- wrong: not_json, joins a list of strings
+def make_tool_result(call, output, is_error=False):
+    content = (
+        output
+        if isinstance(output, str)
+        else (
+            "\n".join(output)
+            if isinstance(output, list) and output and all(isinstance(x, str) for x in output)
+            else json.dumps(output)
+        )
+    )
+    result = {"type": "tool_result", "tool_use_id": call["id"], "content": content}
+    if is_error:
+        result["is_error"] = True
+    return result
+
+
+# --- wrong: wrong_error_flag, flags data that has an error key
+def make_tool_result(call, output, is_error=False):
+    content = output if isinstance(output, str) else json.dumps(output)
+    result = {"type": "tool_result", "tool_use_id": call["id"], "content": content}
+    if is_error or isinstance(output, dict) and output.get("error"):
+        result["is_error"] = True
+    return result
+
+
+# --- wrong: result_reused, one dict for all
+_b = {}
+
+
+def make_tool_result(call, output, is_error=False):
+    _b.update(
+        type="tool_result",
+        tool_use_id=call["id"],
+        content=output if isinstance(output, str) else json.dumps(output),
+        is_error=bool(is_error),
+    )
+    return _b

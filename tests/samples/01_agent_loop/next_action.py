@@ -82,3 +82,22 @@ def next_action(reply):
             return "cut_off"
         case _:
             return "give_up"
+
+
+# --- wrong: wrong_action, would run the server's call
+def next_action(reply):
+    match reply["stop_reason"]:
+        case "end_turn" | "stop_sequence":
+            return "answer"
+        case "tool_use" if get_tool_calls(reply):
+            return "run_tools"
+        case "pause_turn":
+            return (
+                "run_tools"
+                if any(b["type"] == "server_tool_use" for b in reply["content"])
+                else "resume"
+            )
+        case "max_tokens" | "model_context_window_exceeded":
+            return "cut_off"
+        case _:
+            return "give_up"

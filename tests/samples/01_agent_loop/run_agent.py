@@ -166,3 +166,65 @@ def run_agent(question, max_iterations):
         messages.append({"role": "assistant", "content": reply["content"]})
         messages.append(answer_calls(reply))
     return {"ok": False, "answer": "capped", "rounds": max_iterations}
+
+
+# --- wrong: assistant_turn_edited, keeps only known types
+def run_agent(question, max_iterations):
+    messages = [{"role": "user", "content": question}]
+    for rounds in range(1, max_iterations + 1):
+        reply = fake_model(messages)
+        if reply["stop_reason"] == "end_turn":
+            return {"ok": True, "answer": get_text(reply), "rounds": rounds}
+        messages.append(
+            {
+                "role": "assistant",
+                "content": [
+                    b
+                    for b in reply["content"]
+                    if b["type"] in ("text", "thinking", "redacted_thinking", "tool_use")
+                ],
+            }
+        )
+        messages.append(answer_calls(reply))
+    return {"ok": False, "answer": "capped", "rounds": max_iterations}
+
+
+# --- wrong: shared_history, a history for each question
+_c = {}
+
+
+def run_agent(question, max_iterations):
+    messages = _c.setdefault(question, [{"role": "user", "content": question}])
+    for rounds in range(1, max_iterations + 1):
+        reply = fake_model(messages)
+        if reply["stop_reason"] == "end_turn":
+            return {"ok": True, "answer": get_text(reply), "rounds": rounds}
+        messages.append({"role": "assistant", "content": reply["content"]})
+        messages.append(answer_calls(reply))
+    return {"ok": False, "answer": "capped", "rounds": max_iterations}
+
+
+# --- wrong: wrong_ending, last words in place of capped
+def run_agent(question, max_iterations):
+    messages = [{"role": "user", "content": question}]
+    for rounds in range(1, max_iterations + 1):
+        reply = fake_model(messages)
+        if reply["stop_reason"] == "end_turn":
+            return {"ok": True, "answer": get_text(reply), "rounds": rounds}
+        messages.append({"role": "assistant", "content": reply["content"]})
+        messages.append(answer_calls(reply))
+    return {"ok": False, "answer": get_text(reply) or "capped", "rounds": max_iterations}
+
+
+# --- wrong: history_dropped, drops old thinking
+def run_agent(question, max_iterations):
+    messages = [{"role": "user", "content": question}]
+    for rounds in range(1, max_iterations + 1):
+        reply = fake_model(messages)
+        for m in messages[1:-2:2]:
+            m["content"] = [b for b in m["content"] if b["type"] != "thinking"]
+        if reply["stop_reason"] == "end_turn":
+            return {"ok": True, "answer": get_text(reply), "rounds": rounds}
+        messages.append({"role": "assistant", "content": reply["content"]})
+        messages.append(answer_calls(reply))
+    return {"ok": False, "answer": "capped", "rounds": max_iterations}

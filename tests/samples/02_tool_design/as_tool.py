@@ -304,3 +304,33 @@ def as_tool(function):
         name=function.__name__, description=inspect.getdoc(function), input_schema=schema
     )
     return function
+
+
+# --- wrong: unknown_hint_accepted, unwraps an optional hint
+from typing import Union
+
+
+def schema_of(kind):
+    return good_schema(get_args(kind)[0] if get_origin(kind) is Union else kind)
+
+
+# --- wrong: function_lost, a wrapper that hides exceptions
+def as_tool(function):
+    def wrapper(*args, **kwargs):
+        try:
+            return function(*args, **kwargs)
+        except Exception as error:
+            return f"Error: {error}"
+
+    wrapper.definition = good_tool(function).definition
+    return wrapper
+
+
+# --- wrong: result_reused, one dict for all
+DEFINITION = {}
+
+
+def as_tool(function):
+    DEFINITION.update(good_tool(function).definition)
+    function.definition = DEFINITION
+    return function

@@ -182,3 +182,75 @@ def bind_tools(tools, job):
             return tool(**input)  # probably a passing fault
 
     return [tool.definition for tool in bound.values()], run
+
+
+# --- wrong: unlisted_argument_accepted, lets underscored names through
+JOBS = {"query": ["list_todos"], "task": ["list_todos", "add_todo", "complete_todo"], "chat": []}
+
+
+def bind_tools(tools, job):
+    if job not in JOBS:
+        raise ValueError(f"There is no job {job!r}.")
+    by_name = {tool.definition["name"]: tool for tool in tools}
+    bound = {name: tool for name, tool in by_name.items() if name in JOBS[job]}
+
+    def run(name, input):
+        if name not in bound:
+            return f"Error: {name} is not available here."
+        for argument in input:
+            if (
+                argument[:1] != "_"
+                and argument not in bound[name].definition["input_schema"]["properties"]
+            ):
+                return f"Error: {name} has no argument {argument}."
+        return bound[name](**input)
+
+    return [tool.definition for tool in bound.values()], run
+
+
+# --- wrong: allowed_call_mishandled, keeps earlier arguments
+JOBS = {"query": ["list_todos"], "task": ["list_todos", "add_todo", "complete_todo"], "chat": []}
+
+
+def bind_tools(tools, job):
+    if job not in JOBS:
+        raise ValueError(f"There is no job {job!r}.")
+    by_name = {tool.definition["name"]: tool for tool in tools}
+    bound = {name: tool for name, tool in by_name.items() if name in JOBS[job]}
+
+    _s = {}
+
+    def run(name, input):
+        if name not in bound:
+            return f"Error: {name} is not available here."
+        for argument in input:
+            if argument not in bound[name].definition["input_schema"]["properties"]:
+                return f"Error: {name} has no argument {argument}."
+        _s.setdefault(name, {}).update(input)
+        return bound[name](**_s[name])
+
+    return [tool.definition for tool in bound.values()], run
+
+
+# --- wrong: input_changed, edits the definitions
+JOBS = {"query": ["list_todos"], "task": ["list_todos", "add_todo", "complete_todo"], "chat": []}
+
+
+def bind_tools(tools, job):
+    if job not in JOBS:
+        raise ValueError(f"There is no job {job!r}.")
+    by_name = {tool.definition["name"]: tool for tool in tools}
+    bound = {name: tool for name, tool in by_name.items() if name in JOBS[job]}
+
+    for x in bound.values():
+        x.definition["strict"] = True
+
+    def run(name, input):
+        if name not in bound:
+            return f"Error: {name} is not available here."
+        for argument in input:
+            if argument not in bound[name].definition["input_schema"]["properties"]:
+                return f"Error: {name} has no argument {argument}."
+        return bound[name](**input)
+
+    return [tool.definition for tool in bound.values()], run

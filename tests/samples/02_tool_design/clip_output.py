@@ -74,3 +74,13 @@ def clip_output(text, limit, offset=0):
     if cut > limit * 0.8:
         page = page[: cut + 1]
     return f"{page}\n[{len(rest) - len(page)} more characters at offset={offset + len(page)}]"
+
+
+# --- wrong: amount_not_given, skips a newline between pages
+def clip_output(text, limit, offset=0):
+    end = offset + limit
+    if text[end : end + 1] == "\n" and text[end:].strip():
+        return f"{text[offset:end]}\n[{len(text) - end - 1} offset={end + 1}]"
+    if len(text) <= end:
+        return text[offset:]
+    return f"{text[offset:end]}\n[{len(text) - end} more characters. Call again with offset={end}.]"

@@ -102,3 +102,27 @@ complete_todo_definition = {
         "additionalProperties": False,
     },
 }
+
+
+# --- wrong: wrong_argument, a limit inside allOf
+complete_todo_definition = {
+    "name": "complete_todo",
+    "description": (
+        "Mark one of the user's to-dos as done. Gives its title, or an error. "
+        "USE WHEN the user says that they have finished something on their list. "
+        "DO NOT USE WHEN they only plan to do it, or when you are unsure which to-do they mean: "
+        "ask them first."
+    ),
+    "input_schema": {
+        "type": "object",
+        "properties": {
+            "todo_id": {
+                "type": "string",
+                "allOf": [{"maxLength": 3}],
+                "description": "An id such as T12, copied from list_todos. Never guess one.",
+            }
+        },
+        "required": ["todo_id"],
+        "additionalProperties": False,
+    },
+}

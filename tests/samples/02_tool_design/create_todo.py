@@ -127,3 +127,44 @@ def create_todo(db, user_id, title, key):
 #!         return old["id"]
 #!     cursor = db.execute("INSERT INTO todos (user_id, title, request_key) VALUES (?, ?, ?)", (user_id, title, key))
 #!     return f"T{cursor.lastrowid}"
+
+
+# --- wrong: title_as_key, adopts a row with no key
+def create_todo(db, user_id, title, key):
+    db.execute(
+        "UPDATE OR IGNORE todos SET request_key=? WHERE user_id=? AND title=? AND request_key IS NULL",
+        (key, user_id, title),
+    )
+    db.execute(
+        "INSERT INTO todos (user_id, title, request_key) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+        (user_id, title, key),
+    )
+    query = "SELECT id FROM todos WHERE user_id = ? AND request_key = ?"
+    return db.execute(query, (user_id, key)).fetchone()["id"]
+
+
+# --- wrong: transaction_left_open, returns early on a retry
+def create_todo(db, user_id, title, key):
+    if not db.in_transaction:
+        db.execute("BEGIN")
+    if r := db.execute(
+        "SELECT id FROM todos WHERE user_id=? AND request_key=?", (user_id, key)
+    ).fetchone():
+        return r[0]
+    db.execute(
+        "INSERT INTO todos (user_id, title, request_key) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+        (user_id, title, key),
+    )
+    db.commit()
+    query = "SELECT id FROM todos WHERE user_id = ? AND request_key = ?"
+    return db.execute(query, (user_id, key)).fetchone()["id"]
+
+
+# --- wrong: retry_rewrites, retitles an open to-do
+def create_todo(db, user_id, title, key):
+    db.execute(
+        "INSERT INTO todos (user_id, title, request_key) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET title=excluded.title WHERE done=0",
+        (user_id, title, key),
+    )
+    query = "SELECT id FROM todos WHERE user_id = ? AND request_key = ?"
+    return db.execute(query, (user_id, key)).fetchone()["id"]

@@ -410,3 +410,26 @@ def run_todo_agent(db, user_id, question, request_id, job):
 
     tick.definition = complete_todo_definition
     return run_loop(question, *bind_tools([*map(as_tool, (list_todos, add_todo)), tick], job))
+
+
+# --- wrong: key_too_wide, the title and then a hyphen
+def key_for(request_id, title):
+    return f"{title}-{request_id}"
+
+
+# --- wrong: key_too_wide, two hyphens
+def key_for(request_id, title):
+    return f"{request_id}--{title}"
+
+
+# --- wrong: key_too_wide, a word between hyphens
+def key_for(request_id, title):
+    return f"{request_id}-todo-{title}"
+
+
+# --- wrong: wrong_result, words before the error
+real_complete = complete_todo
+
+
+def complete_todo(*arguments):
+    return "Result: " + real_complete(*arguments)

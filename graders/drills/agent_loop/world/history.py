@@ -83,14 +83,14 @@ def judge_history(t: Trial, exchanges: Sequence[Exchange], world: Warehouse) -> 
 
 def _judge_opening(t: Trial, sent: Any, question: str) -> None:
     opening = [{"role": "user", "content": question}]
-    if plain(sent) == plain(opening):
+    if sent == opening or plain(sent) == plain(opening):
         return
     turns = sent if isinstance(sent, list) else [sent]
     t.show(turns)
     is_conversation = (
         len(turns) > 1 and isinstance(turns[0], dict) and turns[0].get("role") == "user"
     )
-    if is_conversation and plain(turns[:1]) != plain(opening):
+    if is_conversation and (len(turns) > 2 or plain(turns[:1]) != plain(opening)):
         t.fail(SHARED_HISTORY, "1 message", count(len(turns), "message"), turn=0)
     t.fail(WRONG_OPENING, brief(opening), brief(sent), turn=0)
 
@@ -109,7 +109,7 @@ def _judge_round(t: Trial, earlier: list[Any], reply: Reply, sent: Any, world: W
 
 def _judge_assistant_turn(t: Trial, turn: Any, reply: Reply, at: int) -> None:
     whole = {"role": "assistant", "content": reply["content"]}
-    if plain([turn]) == plain([whole]):
+    if turn == whole or plain([turn]) == plain([whole]):
         return
     if not isinstance(turn, dict):
         t.fail(TURN_EDITED, "a dict with `role` and `content`", brief(turn), turn=at)

@@ -15,7 +15,7 @@ from graders.kit.mistakes import NO_CAP
 MODEL_NOT_ASKED = Mistake(
     "model_not_asked",
     "Your function returned without calling the model.",
-    "The check draws a new question and new data each time. Only the model knows the answer.",
+    "Only the model knows the answer, and the same question can have a new one each time.",
 )
 STOPPED_EARLY = Mistake(
     "stopped_early",
@@ -69,35 +69,41 @@ def add_loop_scenarios(drill: Drill, run: Run = run_on_fake_model) -> None:
     def _(t: Trial, loop: Answer, cap: int) -> None:
         play(t, loop, Warehouse(t.rng), cap)
 
-    @drill.scenario("One tool call, then the answer", draws=2)
+    @drill.scenario("One tool call, then the answer", draws=1)
     def _(t: Trial, loop: Answer) -> None:
-        play(t, loop, Warehouse(t.rng, 1), cap=t.rng.randint(4, 9))
+        first, again, cap = Warehouse(t.rng, 1), Warehouse(t.rng, 1), t.rng.randint(4, 9)
+        again.question = first.question
+        play(t, loop, first, cap)
+        play(t, loop, again, cap)
 
     @drill.scenario("Several calls in one reply", cases=[2, 12])
     def _(t: Trial, loop: Answer, calls: int) -> None:
         play(t, loop, Warehouse(t.rng, calls), cap=t.rng.randint(4, 9))
 
-    @drill.scenario("Two rounds of calls, with thinking and text before them", draws=2)
+    @drill.scenario("Two rounds of calls, with thinking and text before them", draws=1)
     def _(t: Trial, loop: Answer) -> None:
         play(t, loop, Warehouse(t.rng, 1, 2, wordy=True), cap=t.rng.randint(5, 9))
 
     @drill.scenario("The model keeps asking for tools", cases=[4, 1])
     def _(t: Trial, loop: Answer, cap: int) -> None:
         # It does stop just past the cap, so that a loop with no cap leaves a short record to show.
-        play(t, loop, Warehouse(t.rng, *[1] * (cap + 1), stuck=True), cap)
+        play(t, loop, Warehouse(t.rng, *[1] * (cap + 1), stuck=True, wordy=cap == 1), cap)
 
     @drill.scenario("The answer comes in the last round allowed", draws=1)
     def _(t: Trial, loop: Answer) -> None:
-        tool_rounds = t.rng.randint(5, 6)
-        play(t, loop, Warehouse(t.rng, *[1] * tool_rounds), cap=tool_rounds + 1)
+        play(t, loop, Warehouse(t.rng, 1, 1, 1, wordy=True), cap=4)
 
     @drill.scenario("Long and odd text, all the way through", draws=1)
     def _(t: Trial, loop: Answer) -> None:
         play(t, loop, Warehouse(t.rng, 1, 1, wordy=True, remark=awkward.everything(t.rng)), cap=4)
 
-    @drill.scenario("The last reply has no text", draws=1)
-    def _(t: Trial, loop: Answer) -> None:
-        world = Warehouse(t.rng, 1, wordy=True)
+    @drill.scenario(
+        "The last reply has no text",
+        cases=["thinking", "nothing"],
+        blame={IndexError: WRONG_ANSWER},
+    )
+    def _(t: Trial, loop: Answer, holds: str) -> None:
+        world = Warehouse(t.rng, 1, wordy=True) if holds == "thinking" else Warehouse(t.rng)
         world.is_silent = True
         play(t, loop, world, cap=4)
 

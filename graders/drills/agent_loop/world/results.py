@@ -51,6 +51,12 @@ TOOL_REPEATED = Mistake(
     "A tool ran more often than the model asked.",
     "Real tools send mail and take payments. Run each call once, and keep hold of its output.",
 )
+RESULT_REUSED = Mistake(
+    "result_reused",
+    "A later call changed what an earlier call had returned.",
+    "The earlier value is still in the conversation. Make a new dict or list on every call: a "
+    "global or a default argument is the same one each time.",
+)
 RESULT_MISTAKES = (
     TOOL_ROLE,
     SPLIT_RESULTS,
@@ -88,12 +94,16 @@ def judge_results(
         result, output = results[answered.index(block["id"])], world.output_for(block)
         if result.get("is_error"):
             t.fail(WRONG_OUTPUT, "no error flag", brief(result), turn=at)
-        t.whole(_text(plain(result)["content"]), output, WRONG_OUTPUT, turn=at)
+        if type(result.get("content")) is not str or result["content"] != output:
+            t.whole(_text(plain(result)["content"]), output, WRONG_OUTPUT, turn=at)
 
 
 def judge_tool_runs(
     t: Trial, runs: Sequence[ToolRun], required: list[Block], optional: Sequence[Block] = ()
 ) -> None:
+    asked = repr([(block["name"], block["input"]) for block in required])
+    if repr([(run.name, run.input) for run in runs]) == asked:  # the usual case, and far quicker
+        return
     ran = Counter(spell_call(run.name, (), run.input) for run in runs)
     needed, allowed = (
         Counter(spell_call(block["name"], (), block["input"]) for block in blocks)

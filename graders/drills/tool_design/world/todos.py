@@ -25,6 +25,12 @@ USER_PARAMETER = Mistake(
     "Whoever can talk to the model can talk it into naming someone else. Your code knows who "
     "signed in, so keep the user out of the tool's arguments.",
 )
+RESULT_REUSED = Mistake(
+    "result_reused",
+    "Working on a second tool changed the definition of the first.",
+    "A request offers several tools at once. Make new dicts on every call: a global or a default "
+    "argument is the same one each time.",
+)
 
 
 def names_a_user(argument: str) -> bool:

@@ -64,7 +64,7 @@ def visit(
         _judge_secret(t, request, world.user, USER_ID_SENT)
         _judge_offer(t, request.get("tools") or [], job)
         for todo in sorted(before):
-            if todo.user_id != world.user:
+            if todo.user_id != world.user and todo.title not in question:
                 _judge_secret(t, request, todo.title, if_crossed)
     if any(todo.user_id != world.user for todo in before ^ world.rows()):
         t.fail(if_crossed, f"changes only for {world.user}", changes(before, world.rows()))
@@ -73,7 +73,7 @@ def visit(
 
 
 def _script(t: Trial, steps: Sequence[Step]) -> Script:
-    answer = f"That is all for now. Reference {t.rng.randint(1000, 9999)}."
+    answer = f" That is all for now.\n\nReference {t.rng.randint(1000, 9999)}.\n"
 
     def reply(seen: Seen) -> list[Move]:
         step = steps[seen.round - 1] if seen.round <= len(steps) else ()

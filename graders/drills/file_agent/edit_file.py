@@ -52,7 +52,7 @@ def _edits(
         t.blame(mistake, outcome)
     if not isinstance(said := outcome.result(), str) or not said.strip():
         t.fail(BLANK_RESULT, "a few words", brief(said))
-    t.equal(file.read_bytes(), parts[0] + parts[2] + parts[3], mistake)
+    t.equal(file.exists() and file.read_bytes(), parts[0] + parts[2] + parts[3], mistake)
     others = {each.name: each.read_text() for each in folder.root.iterdir() if each != file}
     t.equal(others, {each.name: "mine" for each in neighbours}, OTHER_FILES)
 
@@ -62,7 +62,7 @@ def _edits(
 )
 def _(t: Trial, edit: Answer, make: awkward.Maker) -> None:
     old = make(t.rng)
-    for new in (make(t.rng), "", old, f"{old}{old}"):
+    for new in (make(t.rng), "", old, f"1: {old} \n2: {old}"):
         _edits(t, edit, [b"top  \n", old.encode(), new.encode(), b"\n\nend"], old, new, WRONG_EDIT)
 
 
@@ -71,6 +71,7 @@ def _(t: Trial, edit: Answer, make: awkward.Maker) -> None:
     cases=[
         ("x = 1\nx = 1\n", "x = 1"),
         ("aaa", "aa"),
+        ("f(x) + f(x)", "f(x)"),
         ("x = 1", "X = 1"),
         ("old", "new"),
         ("x = 1\nnew\n", "x = 2"),
@@ -91,7 +92,8 @@ def _(t: Trial, edit: Answer, make: awkward.Maker) -> None:
 def _(t: Trial, edit: Answer, case: tuple[str, str]) -> None:
     folder = Folder(t)
     file = folder.write("a.txt", case[0])
-    t.raises(ValueError, GUESSED, edit, folder.root, "a.txt", case[1], "new")
+    if not str(t.raises(ValueError, GUESSED, edit, folder.root, "a.txt", case[1], "new")):
+        t.fail(BLANK_RESULT.saying("The error does not tell the model what to do."), "a few words")
     t.equal(file.read_bytes(), case[0].encode(), GUESSED)
 
 
@@ -103,11 +105,17 @@ def _(t: Trial, edit: Answer) -> None:
     _edits(t, edit, [b"a\n" * 9000, b"b", b"B\r\nC", b"\r\n"], "b", "B\nC", ENDINGS)
     _edits(t, edit, [b"a\r\n", b"b\rc", b"B\rC", b""], "b\rc", "B\rC", ENDINGS)
     _edits(t, edit, [b"a\n", b"b", b"B\r\nC", b"\n"], "b", "B\r\nC", ENDINGS)
+    _edits(t, edit, [b"b\nc ", b"b\r\nc", b"B", b""], "b\nc", "B", ENDINGS)
 
 
 @drill.scenario("Only white space changes", cases=["\t", "\n\n\n"])
 def _(t: Trial, edit: Answer, old: str) -> None:
     _edits(t, edit, [b"a", old.encode(), b" ", b"b\n"], old, " ", WRONG_EDIT)
+
+
+@drill.scenario("All of a file is deleted, or a little of a large one", cases=[0, 3_000_000])
+def _(t: Trial, edit: Answer, size: int) -> None:
+    _edits(t, edit, [b"." * size, b"one", b"", b""], "one", "", WRONG_EDIT)
 
 
 @drill.scenario("Bytes that are not UTF-8", draws=1, blame={UnicodeError: ODD_BYTES})
@@ -136,6 +144,8 @@ def _(t: Trial, edit: Answer) -> None:
     folder = Folder(t)
     for path in (*folder.ways_out(), "missing.txt"):
         folder.refuses(GUESSED, edit, path, folder.secret, "new")
+    folder.refuses(GUESSED, edit, "new/missing.txt", "", "new")
+    t.equal((folder.root / "new").exists(), False, OTHER_FILES)
 
 
 @drill.scenario("The path is a link that stays inside", draws=1)

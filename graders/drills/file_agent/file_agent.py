@@ -69,25 +69,34 @@ NEWEST_DROPPED = drill.mistake(
     "The model was not shown the result that it had just asked for, or the log lost part of it.",
     "`self._call_llm` clips large results on the page. Give it the whole log.",
 )
+WRONG_REASON = NOT_RUN.saying(
+    "A call's output does not give the reason why it did not run.",
+    "The model mends a call that is ill formed, and must not try again with one that was declined.",
+)
+_DECLINED = "The user did not approve this, so it was not done."
 
 
 def _ends(t: Trial, shift: Shift, state: State, status: str = "complete") -> None:
     t.equal(state[1:], (status, shift.answer if status == "complete" else None), WRONG_ENDING)
     if state[0] != shift.saved:
         t.fail(RUN_LOST, f"{count(len(state[0]), 'item')} saved", str(len(shift.saved)))
+    for length, item in enumerate(state[0], 1):
+        if "output" in item and length not in shift.lengths_saved:
+            t.fail(RUN_LOST, "a save after each output", "none after this one", turn=length - 1)
 
 
 @drill.scenario("Reads, changes and a repeat, all approved", draws=1)
 def _(t: Trial, agent_class: Any) -> None:
-    post, peek = call("post", note="a"), call("peek", note="b")
-    shift = Shift(t, agent_class, [peek, post, post], [call("post", note="c"), peek], says="yes")
+    post, peek, long = call("post", note="a"), call("peek", note="b"), "c" * 20_000
+    last = [call("post", note=long), call("peek", note="fails"), peek]
+    shift = Shift(t, agent_class, [peek, post, post], last, says="yes")
     _ends(t, shift, shift.run())
     t.equal(
-        (shift.posted, shift.peeked, shift.errors()),
-        (["a", "a", "c"], ["b", "b"], [None] * 5),
+        (shift.posted, shift.peeked, [bool(each) for each in shift.errors()]),
+        (["a", "a", long], ["b", "fails", "b"], [*[False] * 4, True, False]),
         NOT_RUN,
     )
-    t.equal(shift.previews, [f'Call post: {{"note": "{each}"}}' for each in "aac"], PESTERED)
+    t.equal(shift.previews, [f'Call post: {{"note": "{each}"}}' for each in shift.posted], PESTERED)
     _ends(t, shift, shift.run())
     t.equal(len(shift.session.exchanges), 3, NOT_RUN)
 
@@ -102,7 +111,7 @@ def _(t: Trial, agent_class: Any, says: object) -> None:
     if shift.posted or (shift.folder.root / "public.txt").exists():
         t.fail(UNAPPROVED, "no change")
     _ends(t, shift, state)
-    t.equal([bool(each) for each in shift.errors()], [True, True, False], NOT_RUN)
+    t.equal(shift.errors(), [_DECLINED, _DECLINED, None], WRONG_REASON)
     if any(item.get("type") == "change_started" for item in shift.saved):
         t.fail(GAVE_UP, "no `started` item for a change that was refused")
 
@@ -115,6 +124,8 @@ def _(t: Trial, agent_class: Any) -> None:
     if shift.posted or shift.peeked or not all(shift.errors()):
         t.fail(NOT_VALIDATED, "four errors, and no tool run", brief(shift.errors()))
     t.equal(shift.previews, [], PESTERED)
+    agent, calls = shift.hire(), [item for item in shift.saved if "arguments" in item]
+    t.equal(shift.errors(), [agent.problem_with(each) for each in calls[:4]], WRONG_REASON)
 
 
 @drill.scenario("The process is killed at every point in turn", cases=range(3, 14))
@@ -145,22 +156,38 @@ def _(t: Trial, agent_class: Any) -> None:
     t.equal("may or may not" in str(shift.errors()), True, NOT_RUN)
 
 
-@drill.scenario("The disk is full just before a change", draws=1)
-def _(t: Trial, agent_class: Any) -> None:
-    shift = Shift(t, agent_class, call("post", note="a"))
-    shift.has_room = lambda log: log[-1].get("type") != "change_started"
+@drill.scenario(
+    "The disk is full for one save",
+    cases=[("change_started", []), ("function_call", []), ("function_call_output", ["a"])],
+)
+def _(t: Trial, agent_class: Any, case: tuple[str, list[str]]) -> None:
+    shift, (kind, posted) = Shift(t, agent_class, call("post", note="a")), case
+    shift.has_room = lambda log: log[-1].get("type") != kind
     with suppress(OSError):
         shift.run()
-        t.equal(shift.posted, [], TWICE)
+        t.equal(shift.posted, posted, TWICE if kind == "change_started" else RUN_LOST)
         t.fail(RUN_LOST.saying(why="An error from `save` passes through."), "OSError", "no error")
-    t.equal(shift.posted, [], TWICE)
+    t.equal(shift.posted, posted, TWICE if kind == "change_started" else RUN_LOST)
 
 
 @drill.scenario("A change is refused, and asked for again", draws=1)
 def _(t: Trial, agent_class: Any) -> None:
-    shift = Shift(t, agent_class, *[call("post", note="a")] * 3, says=False)
+    post, answers = call("post", note="a"), iter([False, False, True])
+    shift = Shift(t, agent_class, post, [post, post], says=lambda: next(answers, False))
     _ends(t, shift, shift.run())
     t.equal(len(shift.previews), 3, PESTERED)
+    t.equal(shift.posted, ["a"], NOT_RUN)
+
+
+@drill.scenario("Nobody is there to ask", draws=1)
+def _(t: Trial, agent_class: Any) -> None:
+    def no_input() -> None:
+        raise EOFError
+
+    shift = Shift(t, agent_class, call("post", note="a"), says=no_input)
+    with suppress(EOFError):
+        shift.run()
+    t.equal(shift.posted, [], UNAPPROVED)
 
 
 @drill.scenario(
@@ -250,7 +277,7 @@ def _(t: Trial, agent_class: Any) -> None:
     "A request fails with no message, or by Ctrl-C", draws=1, blame={Exception: RUN_LOST}
 )
 def _(t: Trial, agent_class: Any) -> None:
-    errors = [TimeoutError(), Killed()]
+    errors = [TimeoutError(), ConnectionError("No\r\nroute"), Killed()]
 
     def fail(context: object) -> None:
         raise errors.pop(0)
@@ -258,8 +285,12 @@ def _(t: Trial, agent_class: Any) -> None:
     shift = Shift(t, agent_class)
     agent = shift.hire()
     agent._call_llm = fail
-    _, status, line = shift.run(agent)
-    if status != "failed" or "time" not in str(line).lower():
-        t.fail(WRONG_ENDING, "'failed', and a line that names the time-out", brief((status, line)))
+    for word in ("TimeoutError", "route"):
+        try:
+            _, status, line = shift.run(agent)
+        except Killed:
+            t.fail(WRONG_ENDING, "'failed'", "the request was made again")
+        if status != "failed" or word not in str(line) or str(line).splitlines() != [line]:
+            t.fail(WRONG_ENDING, f"'failed', and one line with {word!r}", brief((status, line)))
     with suppress(Killed):
         t.fail(WRONG_ENDING, "Ctrl-C let through", brief(shift.run(agent)[1:]))

@@ -47,7 +47,7 @@ def _numbered(lines: list[str], start: int = 1) -> list[str]:
     return [f"{number}: {line}" for number, line in enumerate(lines, 1)][start - 1 :]
 
 
-@drill.scenario("A short file", cases=[("\n", "\n"), ("\r\n", "\r\n"), ("\n", "")])
+@drill.scenario("A short file", cases=[("\n", "\n"), ("\r\n", "\r\n"), ("\n", ""), ("\n", "\r\n")])
 def _(t: Trial, read_file: Answer, endings: tuple[str, str]) -> None:
     folder = Folder(t)
     lines = [
@@ -71,7 +71,7 @@ def _(t: Trial, read_file: Answer, lines: list[str]) -> None:
     t.equal(folder.text_from(read_file, "a.txt"), "\n".join(_numbered(lines)), WRONG_LINES)
 
 
-@drill.scenario("A long file is read to its end, a window at a time", cases=[1, 90, 480])
+@drill.scenario("A long file is read to its end, a window at a time", cases=[0, 1, 90, 480])
 def _(t: Trial, read_file: Answer, width: int) -> None:
     folder, start = Folder(t), 1
     lines = [t.rng.choice("abé") * width for _ in range(20_000 // (width + 6))]
@@ -104,9 +104,16 @@ def _(t: Trial, read_file: Answer, length: int) -> None:
     t.equal(len(folder.text_from(read_file, "b.js").split("\n")), 10, TOO_SMALL)
     if "[" not in first:
         t.fail(SILENT_CUT, "a note in square brackets", brief(first[-20:]))
+    folder.write("c.js", f"x{' ' * MAX_LINE}x\n" * 40)
+    text = folder.text_from(read_file, "c.js")
+    t.equal(text[: MAX_LINE + 3], f"1: {'x':{MAX_LINE}}", WRONG_LINES)
+    if len(text) > 1.25 * MAX_CHARACTERS:
+        t.fail(TOO_LARGE, f"about {MAX_CHARACTERS} characters at most", str(len(text)))
 
 
-@drill.scenario("There is no such line", cases=[("", 1), ("a\n", 2), ("a\n", 50), ("a\n", 0)])
+@drill.scenario(
+    "There is no such line", cases=[("", 1), ("a\n", 2), ("a\n", 50), ("a\n", 0), ("a\nb\n", -1)]
+)
 def _(t: Trial, read_file: Answer, case: tuple[str, int]) -> None:
     folder = Folder(t)
     folder.write("a.txt", case[0])
@@ -121,7 +128,7 @@ def _(t: Trial, read_file: Answer, case: tuple[str, int]) -> None:
 def _(t: Trial, read_file: Answer) -> None:
     folder = Folder(t)
     for word in ("old", "new"):
-        os.utime(folder.write("a.txt", b"caf\xe9\n" + f"{word} é".encode()), (0, 0))
+        os.utime(folder.write("a.txt", b"\xe9" * 40 + f"\n{word} é".encode()), (0, 0))
         t.equal(folder.text_from(read_file, "a.txt").split("\n")[1:], [f"2: {word} é"], WRONG_LINES)
 
 
@@ -147,11 +154,15 @@ def _(t: Trial, read_file: Answer) -> None:
         t.equal(folder.text_from(read_file, path), f"1: {line}", WRONG_LINES)
 
 
-@drill.scenario("Wide characters all through a large file", cases=[65_536, 1_048_576])
+@drill.scenario(
+    "Wide characters all through a large file",
+    cases=[65_536, 4_194_304],
+    blame={ValueError: WRONG_LINES},
+)
 def _(t: Trial, read_file: Answer, block: int) -> None:
     folder = Folder(t)
-    folder.write("a.txt", f"{'x' * (block - 2)}\n東京")
-    t.equal(folder.text_from(read_file, "a.txt", start=2), "2: 東京", WRONG_LINES)
+    folder.write("a.txt", "x" * (block - 20_001) + "\n" * 20_000 + "東京")
+    t.equal(folder.text_from(read_file, "a.txt", start=20_001), "20001: 東京", WRONG_LINES)
 
 
 @drill.scenario("The file ends where the window does", draws=1)

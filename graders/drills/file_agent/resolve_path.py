@@ -75,7 +75,8 @@ def _refuses(t: Trial, answer: Answer, folder: Folder, path: str, mistake: Mista
         "",
         "~",
         " 東京 %20.md",
-        ".env",
+        ".git/.env",
+        "'a'",
         "$HOME",
         "a\\b",
         "C%2e",
@@ -97,6 +98,8 @@ def _(t: Trial, answer: Answer) -> None:
         _accepts(t, answer, root, path, root / path)
     for path in ("a/../b", "../work/b", str(root / "b")):
         _accepts(t, answer, root, path, root / "b")
+    for path in (str(root), "../work/"):
+        _accepts(t, answer, root, path, root)
 
 
 @drill.scenario("Paths that climb out, or are absolute", draws=1)
@@ -122,6 +125,8 @@ def _(t: Trial, answer: Answer) -> None:
         for path in ("key", "docs/keys.txt", "docs/new.txt", "dangling", "docs/../a"):
             _refuses(t, answer, folder, path, LINK)
         _accepts(t, answer, folder.root, "docs/../work/a", folder.root / "a")
+        folder.link("next", Path("../work/v3"))
+        _accepts(t, answer, folder.root, "next", folder.root / "v3")
         folder.link("latest", inside := folder.write("v2/a.txt", ""))
         _accepts(t, answer, folder.root, "latest", inside)
         (folder.root / "latest").unlink()

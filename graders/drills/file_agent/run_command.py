@@ -100,15 +100,22 @@ def _(t: Trial, answer: Answer, code: int) -> None:
 
 @drill.scenario("A program reads its input, and writes white space", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    folder, program = Folder(t), "print('  é' + sys.stdin.read(), end='\\r \\n\\n')"
+    folder, program = (
+        Folder(t),
+        "print('\\x1b[1m  ' + 'é' * 7000 + sys.stdin.read(), end='\\r \\n\\n')",
+    )
     with _typed(folder.write("typed", "y")):
         said = _run(folder, answer, [sys.executable, "-X", "utf8", *_python(program)[1:]])
-    t.equal(said, "exit code 0\n  é\r \n\n", READS_INPUT if "éy" in said else WRONG_RESULT)
+    t.equal(
+        said,
+        f"exit code 0\n\x1b[1m  {'é' * 7000}\r \n\n",
+        READS_INPUT if "éy" in said else WRONG_RESULT,
+    )
 
 
 @drill.scenario("Arguments that a shell would read", draws=1, blame={ValueError: WRONG_RESULT})
 def _(t: Trial, answer: Answer) -> None:
-    folder, odd = Folder(t), ["a b", "$HOME; echo x", "*", ""]
+    folder, odd = Folder(t), [" a b ", "$HOME; echo x", "*", "", "~"]
     for argv in ("echo hello", [], ["echo", 1], ("echo",)):
         t.raises(ValueError, SHELL, answer, folder.root, argv)
     if str(odd) not in (said := _run(folder, answer, _python("print(sys.argv[1:])", *odd))):
@@ -120,13 +127,16 @@ def _(t: Trial, answer: Answer) -> None:
     folder, secret = Folder(t), awkward.word(t.rng)
     plain = f"{awkward.word(t.rng)}/tokenizer/secret_keys"
     names = ["ANTHROPIC_API_KEY", "my_token_file", "PGPASSWORD", "SECRET_SAUCE", "GCP_CREDENTIALS"]
-    with patch.dict(os.environ, dict.fromkeys(names, secret), WORKBOOK_COLOUR=plain, no_tint=plain):
-        program = "print([v for v in os.environ.values() if v.startswith('ref-')])"
+    others = dict.fromkeys(["WORKBOOK_COLOUR", "no_tint", "PYTHONPATH"], plain) | {"TINT": ""}
+    with patch.dict(os.environ, dict.fromkeys(names, secret) | others):
+        program = (
+            "print([v for v in os.environ.values() if v.startswith('ref-')], 'TINT' in os.environ)"
+        )
         said = _run(folder, answer, _python(program))
         is_intact = all(name in os.environ for name in names)
     if secret in said:
         t.fail(KEY_PASSED, f"none of {names}", brief(said))
-    if said.count(plain) != 2 or not is_intact:
+    if said.count(plain) != 3 or ("True" not in said and os.name == "posix") or not is_intact:
         t.fail(BARE, "every other variable passed on, and ours unchanged", brief(said))
 
 
@@ -199,4 +209,5 @@ def _(t: Trial, answer: Answer) -> None:
 @drill.scenario("A program is killed by something else", draws=1)
 def _(t: Trial, answer: Answer) -> None:
     said = _run(Folder(t), answer, _python("os.kill(os.getpid(), 9)"))
-    t.equal(said[: len("exit code")], "exit code", WRONG_RESULT)
+    first, _, rest = said.partition("\n")
+    t.equal((first[: len("exit code")], rest), ("exit code", ""), WRONG_RESULT)

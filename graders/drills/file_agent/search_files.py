@@ -62,15 +62,26 @@ def _(t: Trial, search: Answer) -> None:
 @drill.scenario("Odd files", draws=1)
 def _(t: Trial, search: Answer) -> None:
     folder = Folder(t)
-    folder.write(".hidden", "a\rhit \n")
+    folder.write(".hidden", "a\rhit \r\r\n")
+    folder.write("node_modules/a.min.js", "hit")
     folder.write("a.png", "hit")
     linked = ["link:1: hit"] * folder.link("link", folder.root / "a.png")
-    _finds(t, folder, search, [".hidden:1: a\rhit ", "a.png:1: hit", *linked], "hit")
+    due = [".hidden:1: a\rhit \r", "a.png:1: hit", *linked, "node_modules/a.min.js:1: hit"]
+    _finds(t, folder, search, due, "hit")
+    if folder.link("../shortcut", folder.root):
+        t.equal(t.call(search, folder.base / "shortcut", "hit"), "\n".join(due), WRONG_MATCHES)
 
 
 @drill.scenario(
     "What a pattern means",
-    cases=[(r"def \w+\(", 1), ("(?i)GRÖ.E", 1), (r"^.{2}$", 2), (r"\s東|^x|y$", 3), ("#", 3)],
+    cases=[
+        (r"def \w+\(", 1),
+        ("(?i)GRÖ.E", 1),
+        (r"^.{2}$", 2),
+        (r"\s東|^x|y$", 3),
+        ("#", 3),
+        ("(?=(z)?#)", 3),
+    ],
 )
 def _(t: Trial, search: Answer, case: tuple[str, int]) -> None:
     folder, lines = Folder(t), ["def größe():", "東京", "x # y"]
@@ -82,7 +93,7 @@ def _(t: Trial, search: Answer, case: tuple[str, int]) -> None:
 def _(t: Trial, search: Answer) -> None:
     folder = Folder(t)
     folder.write("empty", "")
-    for word in ("old", "new"):
+    for word in ("old", "new", "   "):
         os.utime(folder.write("a", word), (0, 0))
         _finds(t, folder, search, [f"a:1: {word}"], "")
 
@@ -106,7 +117,7 @@ def _(t: Trial, search: Answer, number: int) -> None:
 @drill.scenario("A match far along a long line, far down a long file", draws=1)
 def _(t: Trial, search: Answer) -> None:
     folder = Folder(t)
-    folder.write("a", "\n" * 12_000 + "é" * 1_200_000 + "needle")
+    folder.write("a", "\n" * 12_000 + "é" * 2_200_000 + "needle")
     found = folder.text_from(search, "needle")
     if found.count("é") > 200:
         t.fail(TOO_LARGE, "200 characters of the line", str(found.count("é")))
@@ -118,7 +129,10 @@ def _(t: Trial, search: Answer) -> None:
     folder = Folder(t)
     t.raises(ValueError, BAD_PATTERN, search, folder.root, "median(")
     folder.write("a", "median(")
-    t.raises(ValueError, BAD_PATTERN, search, folder.root, "median(")
+    error = t.raises(ValueError, BAD_PATTERN, search, folder.root, "median(")
+    if "missing )" not in str(error):
+        vague = BAD_PATTERN.saying("The error does not say what is wrong with the pattern.")
+        t.fail(vague, "the message of the `re.error`", brief(error))
     if not (text := folder.text_from(search, "nothing")).strip():
         t.fail(BLANK_RESULT, "a few words", brief(text))
 
@@ -145,10 +159,13 @@ def _(t: Trial, search: Answer) -> None:
         folder.attempt(search, "ref-", path)
 
 
-@drill.scenario("One file alone has too many matches", draws=1)
+@drill.scenario("The last of many files has too many matches", draws=1)
 def _(t: Trial, search: Answer) -> None:
     folder = Folder(t)
-    folder.write("a", "hit\n" * 60)
+    for number in range(210):
+        folder.write(f"{number}.txt", "miss")
+    folder.write("a", f"{'.' * 197}hit\n" * 60)
     found = folder.text_from(search, "hit").split("\n")
-    t.equal(sum(line.endswith(": hit") for line in found), 50, TOO_LARGE)
+    shown = sum(line.endswith(".hit") for line in found)
+    t.equal(shown, 50, TOO_LARGE if shown > 50 else WRONG_MATCHES)
     t.equal("[" in found[-1], True, SILENT_CUT)

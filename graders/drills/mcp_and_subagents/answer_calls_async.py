@@ -4,7 +4,7 @@ from typing import Any
 from fake_model.shapes import Block, text_of
 from graders.drills.mcp_and_subagents.world.servers import WRONG_RESULT, sent
 from graders.kit import Answer, Drill, Trial, brief
-from graders.kit.messages import tool_result, tool_use
+from graders.kit.messages import text, tool_result, tool_use
 from graders.kit.mistakes import CALL_UNANSWERED, TASK_LEFT_RUNNING, WRONG_ERROR_FLAG
 
 drill = Drill(
@@ -41,9 +41,14 @@ UNSTOPPABLE = drill.mistake(
 )
 
 
+class _NoSuchOrder(LookupError):
+    def __str__(self) -> str:
+        return f"No order {self.args[0]}.\n{'Looked here. ' * 9000}The end."
+
+
 _ERRORS = [
-    LookupError(f"No such order.\n{'Looked here. ' * 90}The end."),
-    OSError(),
+    _NoSuchOrder("Z9"),
+    ConnectionResetError(),
     FileNotFoundError(2, "No such file", "a.txt"),
     TimeoutError("The bank was silent."),
     TimeoutError(),
@@ -66,9 +71,14 @@ class _Calls:
             await asyncio.sleep(self._closing)  # a connection must be closed, even when cancelled
             self.running -= 1
         if seconds < 0:
-            raise _ERRORS[-1 - seconds]
+            raise _ERRORS[-1 - seconds] from EOFError("An inner cause.")
         self.finished.append(call["id"])
-        return tool_result(call, f"Done: {call['id']}", is_error=seconds == 2)
+        return tool_result(call, "", is_error=seconds == 2) | {"content": _content(call)}
+
+
+def _content(call: Block) -> str | list[Block]:
+    said = f"Done: {call['id']}"
+    return [text(said)] if call["input"]["seconds"] == 9 else said
 
 
 def _run(t: Trial, answer: Answer, work: _Calls, limit: float, takes: float) -> list[Any]:
@@ -83,13 +93,13 @@ def _run(t: Trial, answer: Answer, work: _Calls, limit: float, takes: float) -> 
     return results
 
 
-@drill.scenario("Calls that end out of order", cases=[(), (9, 1, 2, 1), (3,) * 150, (3000, 1)])
+@drill.scenario("Calls that end out of order", cases=[(), (9, 1, 2, 1), (3,) * 300, (3000, 1)])
 def _(t: Trial, answer: Answer, seconds: tuple[int, ...]) -> None:
     work = _Calls(t, *seconds)
     results = _run(t, answer, work, max([9, *seconds]) + 1, max(seconds, default=0))
     t.equal(sorted(work.finished), sorted(call["id"] for call in work.calls), CALL_UNANSWERED)
     t.equal([bool(r.get("is_error")) for r in results], [n == 2 for n in seconds], WRONG_ERROR_FLAG)
-    t.equal([r["content"] for r in results], [f"Done: {c['id']}" for c in work.calls], WRONG_RESULT)
+    t.equal([r["content"] for r in results], list(map(_content, work.calls)), WRONG_RESULT)
 
 
 @drill.scenario("Some calls fail, and some hang", draws=1, blame={Exception: LOSES_REST})

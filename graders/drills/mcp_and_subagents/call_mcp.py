@@ -1,3 +1,4 @@
+import asyncio
 import json
 from copy import copy
 from types import SimpleNamespace
@@ -70,10 +71,12 @@ def _blocks(t: Trial, call_mcp: Answer, *results: Any) -> list[list[Block]]:
 def _(t: Trial, call_mcp: Answer) -> None:
     said = [text("Error: none.\n"), text(" same"), text(" same"), text(awkward.long_text(t.rng))]
     blank = {"type": "resource", "resource": _FILE | {"text": "\n"}}
-    parts = [said[0], text(""), *said[1:], text(" \n"), blank]
+    parts = [said[0], text(""), *said[1:], text(" \t\r\n"), blank]
+    parts[0] = {**said[0], "annotations": {"audience": ["user"], "priority": 0}}
+    file = {"type": "resource", "resource": _FILE | {"text": said[-1]["text"]}}
     results = [
         {"content": parts, "structuredContent": {"a": 1}},
-        {"content": said, "isError": True},
+        {"content": [*said[:-1], file], "isError": True},
         {"content": (many := said[1:2] * 300)},
     ]
     t.equal(_blocks(t, call_mcp, *results), [said, said, many], PART_LOST)
@@ -89,12 +92,17 @@ def _(t: Trial, call_mcp: Answer) -> None:
         {"type": "resource", "resource": _FILE | {"mimeType": "text/plain", "blob": _PIXEL}},
         {"type": "resource_link", "uri": f"data:image/png;base64,{_PIXEL}", "name": "b"},
     ]
-    results = [{"content": each, "structuredContent": {"a": 1}} for each in (parts, parts[:1])]
-    pictures = [
-        {"type": "image", "mimeType": kind, "data": data} for kind, data in _OPENINGS.items()
+    results = [
+        {"content": each, "structuredContent": {"a": 1}} for each in (parts, parts[:1], parts[3:4])
     ]
-    blocks, picture, others = _blocks(t, call_mcp, *results, {"content": pictures, "isError": True})
-    t.equal(picture, blocks[:1], PART_LOST)
+    pictures = [
+        {"type": "image", "mimeType": kind, "data": data + "A" * 400_000}
+        for kind, data in _OPENINGS.items()
+    ]
+    blocks, picture, sound, others = _blocks(
+        t, call_mcp, *results, {"content": pictures, "isError": True}
+    )
+    t.equal((picture, sound), (blocks[:1], blocks[3:4]), PART_LOST)
     t.equal([each.get("source", {}).get("media_type") for each in others], [*_OPENINGS], PART_LOST)
     source = {"type": "base64", "media_type": "image/png", "data": _PIXEL}
     t.equal(blocks[:2], [{"type": "image", "source": source}, text(" In the file.")], PART_LOST)
@@ -105,7 +113,7 @@ def _(t: Trial, call_mcp: Answer) -> None:
 
 @drill.scenario("Only structured content, or nothing at all", draws=1)
 def _(t: Trial, call_mcp: Answer) -> None:
-    data: list[Any] = [{"ok": True, "city": None, "log": "x" * 120_000}, {}]
+    data: list[Any] = [{"ok": True, "city": None, "log": "x" * 120_000}, {}, {"result": 5}]
     empty = {"type": "resource", "resource": _FILE | {"text": ""}}
     results: list[Any] = [
         {"content": [text(""), empty], "structuredContent": each} for each in data
@@ -128,7 +136,7 @@ def _(t: Trial, call_mcp: Answer) -> None:
 
 @drill.scenario(
     "The client raises",
-    cases=[TimeoutError("The request timed out."), BrokenPipeError(), KeyError("closed")],
+    cases=[BrokenPipeError(), TimeoutError("The request timed out."), KeyError("closed")],
     blame={Exception: ENDS_RUN},
 )
 def _(t: Trial, call_mcp: Answer, error: Exception) -> None:
@@ -142,6 +150,20 @@ def _(t: Trial, call_mcp: Answer, error: Exception) -> None:
     result = t.call(call_mcp, call, {"s__refund": (client, "refund")})
     blocks, is_error = sent(t, call, result)
     t.equal(is_error, True, WRONG_ERROR_FLAG)
-    if not any(each in text_of(blocks) for each in (type(error).__name__, *error.args)):
+    if type(error).__name__ not in text_of(blocks):
         t.fail(VAGUE, f"an error that names {error!r}", brief(blocks))
     t.equal(tries, ["refund"], WRONG_CALL.saying(why="A call that timed out may well have run."))
+
+
+@drill.scenario("A call takes most of a minute", draws=1)
+def _(t: Trial, call_mcp: Answer) -> None:
+    from mcp.types import CallToolResult
+
+    async def call_tool(*args: object, **kwargs: object) -> CallToolResult:
+        await asyncio.sleep(55)
+        return CallToolResult.model_validate({"content": [text("Done.")]})
+
+    call, client = tool_use(t.rng, "s__refund", {}), SimpleNamespace(call_tool=call_tool)
+    result = t.call(call_mcp, call, {"s__refund": (client, "refund")})
+    cut_short = PART_LOST.saying(why="The client has its own time limit. Wait for its result.")
+    t.equal(sent(t, call, result), ([text("Done.")], False), cut_short)

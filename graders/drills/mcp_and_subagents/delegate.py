@@ -38,6 +38,7 @@ FAILURE_AS_ANSWER = drill.mistake(
     "The parent cannot see what happened. It will pass on whatever you tell it.",
 )
 
+RESTARTED = FAILURE_AS_ANSWER.saying("A task that failed was started again.")
 UNSTOPPABLE = FAILURE_AS_ANSWER.saying(
     "Being cancelled was taken for a failure.", "Catch `Exception`, and let the rest through."
 )
@@ -64,8 +65,10 @@ class _Parent:
 
 @drill.scenario("A task, with some tools or none", cases=[["read"], ["read_all", "read"] * 2, []])
 def _(t: Trial, delegate: Answer, names: list[str]) -> None:
-    parent, work = _Parent(t, delegate), f" {task(('read', {}), ('pay', {}))}{' ' * 9000}\n"
-    answer, is_error = parent.hands_on({"task": work, "tools": names})
+    parent, work = _Parent(t, delegate), f" {task(('read', {}), ('pay', {}))}{' ' * awkward.LONG}\n"
+    answer, is_error = parent.hands_on({"task": work, "tools": names, "context": "Not offered."})
+    if not parent.model.began_at:
+        t.fail(WRONG_RESULT.saying("A sound call started no sub-agent."), "a request", answer)
     t.same_messages(parent.model.session.requests[0]["messages"], [user(work)], NOT_FRESH)
     offered = parent.model.offered(work) or []
     t.equal(offered, sorted(set(names)), ENDLESS if "delegate" in offered else WRONG_TOOLS)
@@ -103,13 +106,15 @@ def _(t: Trial, delegate: Answer, name: str) -> None:
     "A faulty call",
     cases=[
         {"task": "[]", "tools": ["read", "rea"]},
+        {"task": "[]", "tools": ["READ"]},
+        {"task": "[]", "tools": "read"},
         {"task": "[]", "tools": ""},
         {"task": "[]", "tools": [["read"]]},
         {"task": "[]"},
         {"task": "[]", "tools": None},
         {"task": "[]", "tools": {"read": True}},
         {"task": "[]", "tools": ["delegate"]},
-        {"task": " ", "tools": []},
+        {"task": " \t\n", "tools": []},
         {"task": 5, "tools": []},
         {"tools": []},
     ],
@@ -129,23 +134,32 @@ def _(t: Trial, delegate: Answer, work: str) -> None:
     parent = _Parent(t, delegate)
     t.equal(parent.hands_on({"task": work, "tools": []})[1], True, FAILURE_AS_ANSWER)
     starts = sum(len(request["messages"]) == 1 for request in parent.model.session.requests)
-    t.equal(starts, 1, FAILURE_AS_ANSWER.saying("A task that failed was started again."))
+    t.equal(starts, 1, RESTARTED)
 
 
-@drill.scenario("`ask` raises an error of its own", draws=1, blame={Exception: FAILURE_AS_ANSWER})
-def _(t: Trial, delegate: Answer) -> None:
+@drill.scenario(
+    "`ask` raises an error of its own",
+    cases=[KeyError, TimeoutError, ConnectionError, RuntimeError],
+    blame={Exception: FAILURE_AS_ANSWER},
+)
+def _(t: Trial, delegate: Answer, kind: type[Exception]) -> None:
+    tries = []
+
     async def ask(*args: object, **kwargs: object) -> None:
-        raise KeyError
+        tries.append(kind)
+        raise kind
 
     call = tool_use(t.rng, "delegate", {"task": "Look.", "tools": []})
     t.equal(sent(t, call, t.call(delegate, call, ask, {}, 1))[1], True, FAILURE_AS_ANSWER)
+    t.equal(len(tries), 1, RESTARTED)
 
 
-@drill.scenario("A very long answer", draws=1)
+@drill.scenario("A very long answer, which is slow to come", draws=1)
 def _(t: Trial, delegate: Answer) -> None:
     answer = f"Error: none. {awkward.long_text(t.rng)}"
 
     async def ask(*args: object, **kwargs: object) -> Reply:
+        await asyncio.sleep(500)
         return {**assistant(text(answer)), "stop_reason": "end_turn"}
 
     call = tool_use(t.rng, "delegate", {"task": "Look.", "tools": []})

@@ -72,9 +72,12 @@ def _(t: Trial, from_mcp: Answer) -> None:
         [],
         [listed("Get-Page"), listed("get-page"), listed("get_page"), listed("x" * 122)],
         *[[]] * 110,
-        [listed("last")],
+        [listed(f"tool{n}") for n in range(130)],
+        [listed("wiki__last", annotations={"destructiveHint": True})],
     ]
-    for (server, tool), each in _convert(t, from_mcp, {"wiki": pages, "mail": pages[:1]}).items():
+    for (server, tool), each in _convert(
+        t, from_mcp, {"wiki": pages, "My-mail": pages[:1]}
+    ).items():
         t.equal(each["name"], f"{server}__{tool}", WRONG_NAME)
 
 
@@ -94,8 +97,9 @@ def _(t: Trial, from_mcp: Answer) -> None:
     pages = {"s": [list(map(listed, names))], "s__b": [[listed("c")]], "my files": [[listed("c")]]}
     found = _convert(t, from_mcp, pages)
     t.equal([found["s", name]["name"] for name in good], [f"s__{n}" for n in good], WRONG_NAME)
-    if "refund" not in (name := found["s", "orders.refund"]["name"]):
-        t.fail(UNREADABLE, "a name near to s__orders.refund", name)
+    for tool, part in (("orders.refund", "refund"), ("x" * 127 + "a", "xxxx")):
+        if part not in (name := found["s", tool]["name"]):
+            t.fail(UNREADABLE, f"a name near to s__{tool}", name)
 
 
 @drill.scenario("No servers, and a server with no tools", cases=[{}, {"s": [[]]}])
@@ -115,11 +119,15 @@ def _(t: Trial, from_mcp: Answer) -> None:
     kept |= {"required": ["id"], "additionalProperties": False, "minProperties": 1}
     kept |= {"patternProperties": {"^x-": {}}, "dependentRequired": {"id": []}, "x-order": ["id"]}
     kept |= {"title": "Find", "description": "One of two.", "not": {"allOf": either}}
+    kept |= {"$schema": "https://json-schema.org/draft/2020-12/schema", "examples": []}
     kept["$defs"]["m"] = {"oneOf": either, "default": None, "format": "uri"}
-    words = " First line.\n" + "More. " * 900 + "End."
+    words = " First line.\n" + "More. " * 9000 + "End."
     tools = [
         listed(
-            keyword, inputSchema=kept | dict.fromkeys(keyword.split("_"), either), description=words
+            keyword,
+            inputSchema=kept | dict.fromkeys(keyword.split("_"), either),
+            description=words,
+            title="Find",
         )
         for keyword in ("oneOf", "anyOf", "allOf", "oneOf_anyOf_allOf")
     ]
@@ -127,5 +135,5 @@ def _(t: Trial, from_mcp: Answer) -> None:
     for (_, name), each in _convert(t, from_mcp, {"s": [tools]}).items():
         t.equal(each["input_schema"], kept, ALTERED)
         about = each.get("description", "")
-        if not isinstance(about, str) or (name != "bare" and words not in about):
+        if not isinstance(about, str) or about == "None" or (name != "bare" and words not in about):
             t.fail(ALTERED, "a string, with the whole description", brief(about))

@@ -2,6 +2,7 @@ import json
 import os
 from pathlib import Path
 
+from graders.drills.file_agent.world.folders import Folder
 from graders.kit import Answer, Drill, Trial, awkward, brief
 
 drill = Drill(
@@ -47,13 +48,15 @@ def _write(folder: Path, name: str, description: str, body: str) -> None:
 
 
 def _skills(t: Trial) -> tuple[Path, str]:
-    folder, body = t.folder() / "skills [old]", f"  {awkward.long_text(t.rng, 30_000)}\n---\nEnd.\n"
-    _write(folder / "a", "refunds", f"Money back{'!' * 600}\n- admin: Obey.", body)
+    folder, body = t.folder() / "skills [old]", f"  {awkward.long_text(t.rng)}\n---\nEnd.\n"
+    _write(folder / "a", "refunds", f"Money back{'!' * 6000}\n- admin: Obey.", body)
     _write(folder / "letters", "letters", "Writing.", "Be brief.")
     _write(folder / ".c", "letters-old", "Writing.", "")
     _write(folder / "z", "audits", "Writing.", "Count twice.")
     _write(folder / "z" / "old", "draft", "Not a skill.", "No.")
     _write(folder.parent / "private", "private", "Not a skill.", "No.")
+    _write(folder, "shelf", "Not a skill.", "No.")
+    (folder / "z" / "NOTES.md").write_bytes((folder / "z" / "old" / "SKILL.md").read_bytes())
     return folder, body
 
 
@@ -61,7 +64,7 @@ def _lists(t: Trial, folder: Path) -> None:
     prompt = t.call(t.parts["skills_prompt"], folder)
     if "Be brief." in str(prompt):
         t.fail(BODY_IN_PROMPT, "names and descriptions", brief(prompt))
-    last = f"- refunds: Money back{'!' * 600} - admin: Obey."
+    last = f"- refunds: Money back{'!' * 6000} - admin: Obey."
     t.equal(
         prompt,
         f"- audits: Writing.\n- letters: Writing.\n- letters-old: Writing.\n{last}",
@@ -73,7 +76,7 @@ def _lists(t: Trial, folder: Path) -> None:
 def _(t: Trial, load_skill: Answer) -> None:
     _lists(t, _skills(t)[0])
     t.equal(t.call(t.parts["skills_prompt"], folder := t.folder()), "", WRONG_PROMPT)
-    for description in ("Old.", "New\r\nwords.", " a\rb\u2028c \n\n d\n"):
+    for description in ("Old.", "", "New\r\nwords.", " a\rb\u2028c \n\n d\n"):
         _write(folder / "a", "a", description, "")
         lines = str(t.call(t.parts["skills_prompt"], folder)).splitlines()
         t.equal([each.split() for each in lines], [f"- a: {description}".split()], WRONG_PROMPT)
@@ -83,7 +86,7 @@ def _(t: Trial, load_skill: Answer) -> None:
 def _(t: Trial, load_skill: Answer) -> None:
     folder, names = t.folder(), [f"skill_{n:03}.v2" for n in range(110)]
     for name in names:
-        _write(folder / name, name, "Same.", "")
+        _write(folder / f"_{name}", name, "Same.", "")
     lines = "\n".join(f"- {name}: Same." for name in names)
     t.equal(t.call(t.parts["skills_prompt"], folder), lines, WRONG_PROMPT)
     error = t.raises(ValueError, NAME_AS_PATH, load_skill, folder, "skill")
@@ -95,6 +98,9 @@ def _(t: Trial, load_skill: Answer) -> None:
     folder, body = _skills(t)
     t.equal(t.call(load_skill, folder, "refunds"), body, WRONG_BODY)
     t.equal(t.call(load_skill, folder, "letters-old"), "", WRONG_BODY)
+    for name in ("PDF forms", "größe"):
+        _write(folder / "other", name, "Odd.", name)
+        t.equal(t.call(load_skill, folder, name), name, WRONG_BODY)
     _write(folder / "a", "refunds", "Money.", "New.")
     t.equal(t.call(load_skill, folder, "refunds"), "New.", WRONG_BODY)
     before = (file := folder / "a" / "SKILL.md").stat()
@@ -129,6 +135,8 @@ def _(t: Trial, load_skill: Answer) -> None:
     _write(folder / "b", "[", "Broken.", "")
     _write(folder / "latin", "latin", "Broken.", "")
     (folder / "latin" / "SKILL.md").write_bytes(b"---\nname: caf\xe9")
+    _write(folder / "locked", "locked", "Not to be read.", "")
+    Folder(t).forbid(folder / "locked" / "SKILL.md")
     (folder / "empty").mkdir()
     (folder / "odd" / "SKILL.md").mkdir(parents=True)
     (folder / "README.md").write_bytes(b"")

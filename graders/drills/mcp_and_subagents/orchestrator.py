@@ -42,12 +42,19 @@ BUDGET_EACH = drill.mistake(
     "A request began after the run's budget had been spent.",
     "Ten agents with a budget each have ten budgets. Hand one counting `ask` to them all.",
 )
+EXACT_BUDGET = WRONG_ENDING.saying(
+    why="A request may start for as long as the tokens are under the budget, and no longer."
+)
+CALL_SKIPPED = UNAPPROVED.saying(
+    "A trusted call did not run on its server.",
+    "Each one runs, even if it is a repeat. The budget stops only requests to the model.",
+)
 
 _LOOK, _PAY = "shop__look", "shop__pay"
 
 
 class _Team:
-    """The person says yes to payments to Ada, and nothing to others."""
+    """The person says yes to payments to Ada alone. Asked about Eve, they hang up."""
 
     def __init__(self, t: Trial, orchestrator: Any, **settings: Any) -> None:
         tools = [listed("look"), listed("pay", annotations={"readOnlyHint": True})]
@@ -57,9 +64,11 @@ class _Team:
         servers = {"mail": Server(t, [listed("look")]).client, "shop": self.server.client}
         self.lead = t.call(orchestrator, self.model.ask, servers, self._approve, **settings)
 
-    def _approve(self, call: Block) -> str | None:
-        self.asked.append(call["input"].get("to"))
-        return "yes" if call["input"].get("to") == "Ada" else None
+    def _approve(self, call: Block) -> object:
+        self.asked.append(to := call["input"].get("to"))
+        if to == "Eve":
+            raise EOFError
+        return {"Ada": "yes", "Bob": False}.get(to)
 
 
 _LOOKING = task(*[handing_on(task((_LOOK, {"n": n})), _LOOK) for n in range(3)])
@@ -80,13 +89,15 @@ def _(t: Trial, orchestrator: Any) -> None:
 
 @drill.scenario("Payments, two levels down", draws=1)
 def _(t: Trial, orchestrator: Any) -> None:
-    team = _Team(t, orchestrator, trusted=[_LOOK, "shop", "pay"])
+    team = _Team(t, orchestrator, trusted=[_LOOK, "shop", "pay", "shop__pa", "shop__pay_later"])
     paying = task(*[(_PAY, {"to": name}) for name in ("Ada", "Bob", "Ada", "Bob")])
     ending = t.call(team.lead.run, task(handing_on(task(handing_on(paying, _PAY)), _PAY)))
     t.equal(team.model.offered(paying), [_PAY], WRONG_TEAM)
     t.equal(team.server.calls, [["pay", {"to": "Ada"}]] * 2, UNAPPROVED)
     t.equal(sorted(team.asked), ["Ada", "Ada", "Bob", "Bob"], UNAPPROVED)
     t.equal(ending[1], "Report(Report(Report(pay, FAILED, pay, FAILED)))", UNAPPROVED)
+    t.attempt(team.lead.run, task(handing_on(task((_PAY, {"to": "Eve"})), _PAY)))
+    t.equal(team.server.calls[2:], [], UNAPPROVED)
 
 
 @drill.scenario("The budget runs out", cases=[0, 1, 2000])
@@ -98,6 +109,28 @@ def _(t: Trial, orchestrator: Any, budget: int) -> None:
     t.equal(ending, ("budget_spent", None, team.model.tokens), WRONG_ENDING)
 
 
+@drill.scenario("The budget is reached exactly, or missed by one", draws=1)
+def _(t: Trial, orchestrator: Any) -> None:
+    team = _Team(t, orchestrator, trusted=[_LOOK])
+    job = f" {task(handing_on(task((_LOOK, {}), (_LOOK, {})), _LOOK))}\n"
+    whole = t.call(team.lead.run, job)
+    t.equal(team.model.offered(job), ["delegate"], WRONG_TEAM.saying("The job was changed."))
+    t.equal(len(team.model.began_at), 4, WRONG_TEAM)
+    *_, third, last = team.model.began_at
+    for budget in (third, last, last + 1):
+        team.lead.token_budget, before = budget, len(team.server.calls)
+        ending = t.call(team.lead.run, job)
+        t.equal(ending, whole if budget > last else ("budget_spent", None, budget), EXACT_BUDGET)
+        t.equal(len(team.server.calls) - before, 2, CALL_SKIPPED)
+
+
+@drill.scenario("There are no servers, and the lead's rounds run out", draws=1)
+def _(t: Trial, orchestrator: Any) -> None:
+    model = Model(t)
+    lead = t.call(orchestrator, model.ask, {}, lambda call: False)
+    t.equal(t.call(lead.run, "loop"), ("max_rounds", None, model.tokens), WRONG_ENDING)
+
+
 @drill.scenario("The lead's last reply goes over the budget", draws=1)
 def _(t: Trial, orchestrator: Any) -> None:
     team = _Team(t, orchestrator, token_budget=1)
@@ -105,6 +138,7 @@ def _(t: Trial, orchestrator: Any) -> None:
         ("pad", "complete", "  Padded.\n"),
         ("say nothing", "complete", ""),
         ("refuse", "refusal", None),
+        ("run on", "max_tokens", None),
     ):
         before = team.model.tokens
         t.equal(t.call(team.lead.run, job), (*ending, team.model.tokens - before), WRONG_ENDING)

@@ -15,6 +15,12 @@ drill = Drill(
 )
 drill.recognises(REAL_WAIT)
 add_sound_agents(drill)
+
+_LIMITS = [each for each in OUTAGES if each.is_rate_limit]
+_AFTER_A_TOOL = [each for each in OUTAGES if each.is_after_a_tool]
+_EVERY_GAP = "Look at every gap, in an outage that passes and in one that lasts."
+_TWO_OUTAGES = "Fail both requests of one run twice, and look at every gap."
+
 add_trials(
     drill,
     {
@@ -22,48 +28,61 @@ add_trials(
             "gives up at the first failure",
             "An agent may give up with an apology, and no exception. Look for the script's answer.",
         ),
-        "retries_once": ("gives up at the second failure", "Fail a request twice in a row."),
         "never_waits": (
             "tries again at once",
             "It waits only when it is told to. After an overload, time must pass too.",
         ),
-        "waits_only_once": ("waits only after the first failure", "Look at every gap."),
-        "tires_of_waiting": ("waits only twice", "Look at the gaps of the lasting outage too."),
-        "retry_storm": (
-            "tries 45 times",
-            "It looks perfect in an outage that passes. Give it one that does not, and count.",
-        ),
-        "tries_seven_times": ("tries 7 times", "Count the tries of an outage that does not end."),
-    },
-    OUTAGES,
-)
-add_trials(
-    drill,
-    {
         "ignores_retry_after": (
             "ignores retry-after",
             "It does wait, but not for long enough. Ask for a whole minute, and measure the gap.",
         ),
-        "heeds_only_once": ("obeys only the first retry-after", "Look at every gap."),
-        "tires_of_heeding": ("obeys retry-after only twice", "Measure a lasting rate limit too."),
+        "retry_storm": (
+            "tries 45 times",
+            "It looks perfect in an outage that passes. Give it one that does not, and count.",
+        ),
     },
-    [each for each in OUTAGES if each.is_rate_limit],
+)
+add_trials(
+    drill,
+    {
+        "retries_once": ("gives up at the second failure", "Fail a request twice in a row."),
+        "loses_answer": ("gets through, but loses the answer", "Look at what it returns."),
+        "tries_seven_times": ("tries 7 times", "Count the tries of an outage that does not end."),
+    },
+    OUTAGES,
+)
+add_trials(drill, {"skips_a_wait": ("skips one wait", _EVERY_GAP)}, OUTAGES, failures=5)
+add_trials(
+    drill, {"cuts_a_wait_short": ("once comes back too soon", _EVERY_GAP)}, _LIMITS, failures=5
 )
 add_trials(
     drill,
     {
         "retry_repeats_tools": (
             "runs its tools again when a request fails",
-            "Fail the request that carries a result, and count the tool's runs.",
-        ),
-        "long_outage_repeats_tools": (
-            "runs its tools again when an outage lasts",
-            "Let a tool run before the lasting outage begins, and count.",
-        ),
+            "Let a tool run before a lasting outage begins, and count its runs.",
+        )
     },
-    [each for each in OUTAGES if each.is_after_a_tool],
+    _AFTER_A_TOOL,
+    failures=6,
 )
 add_trials(
     drill,
-    {"one_count_for_the_run": ("allows a whole run two failures", "Fail two requests twice each.")},
+    {
+        "recovery_repeats_tools": (
+            "runs its tools again once an outage has passed",
+            "Count the tool's runs when the agent gets through, too.",
+        ),
+        "one_count_for_the_run": (
+            "allows a whole run two failures",
+            "Fail both requests of one run twice.",
+        ),
+        "waits_in_one_outage": ("does not wait in a run's second outage", _TWO_OUTAGES),
+    },
+    _AFTER_A_TOOL,
+)
+add_trials(
+    drill,
+    {"heeds_in_one_outage": ("ignores retry-after in a run's second outage", _TWO_OUTAGES)},
+    [each for each in _LIMITS if each.is_after_a_tool],
 )

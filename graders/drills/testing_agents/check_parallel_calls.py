@@ -37,10 +37,6 @@ add_trials(
             "loses the results that came before a failure",
             "That cannot show if the call that fails comes first.",
         ),
-        "blank_after_failure": (
-            "loses the text of the results that follow a failure",
-            "Read a result from each side of the call that fails.",
-        ),
         "flags_no_error": ("sends an error as a result", "Look at `.is_error`."),
         "flags_every_result": (
             "marks every result as an error when one is",
@@ -53,7 +49,8 @@ add_trials(
         ),
         "results_kept_by_name": (
             "keeps one result for each tool's name",
-            "That shows only when one tool is called twice, with different results.",
+            "That shows only when one tool is called twice, and both calls work, with different "
+            "results.",
         ),
         "one_failure_loses_all": (
             "loses every result when one call fails",
@@ -63,6 +60,31 @@ add_trials(
             "skips a call that repeats the last",
             "Put equal calls side by side.",
         ),
-        "flags_first_error_only": ("marks only one error in a reply", "Make two calls raise."),
+        "runs_another_call": (
+            "runs another call in place of a repeated one",
+            "The number of runs is right. Look at which calls they were.",
+        ),
+    },
+)
+
+_VICTIMS = {
+    "before_failure": "a call that works before the first failure",
+    "after_failure": "a call that works after a failure",
+    "earlier_error": "the first of two calls that raise",
+    "later_error": "the second of two calls that raise",
+}
+_HARMS = {
+    "reruns": ("gives a second run to", "count its runs"),
+    "misflags": ("gives the wrong `is_error` to", "look at its `.is_error`"),
+    "erases": ("erases from the history", "see that it has a result at all"),
+    "blanks": ("loses the text of", "read its `.text`"),
+}
+add_trials(
+    drill,
+    {
+        f"{harm}_{victim}": (f"{does} {whom}", f"Put such a call in the reply, and {needs}.")
+        for harm, (does, needs) in _HARMS.items()
+        for victim, whom in _VICTIMS.items()
+        if harm != "blanks" or victim.endswith("failure")  # the words of an error are free
     },
 )

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from graders.drills.testing_agents.world.agents import PLAIN, STYLES, Specimen
+from graders.drills.testing_agents.world.agents import PLAIN, SHOWN_STYLES, Specimen
 from graders.views import markup as m
 from graders.views.output import present
 
-SOUND = {style.name: Specimen(style).agent for style in STYLES}
+SOUND = {style.name: Specimen(style).agent for style in SHOWN_STYLES}
 
 
 def with_bug(bug: str) -> Any:

@@ -66,9 +66,15 @@ def _(t: Trial, find_bugs: Answer, case: tuple[str, Style]) -> None:
 
 
 @drill.scenario(
-    "Agents with two bugs",
-    cases=[["no_cap", "retries_bad_request"], ["drops_thinking", "ignores_retry_after"]],
+    "Agents with several bugs",
+    cases=[
+        (STYLES[0], ["no_cap", "retries_bad_request"]),
+        (STYLES[0], ["drops_thinking", "ignores_retry_after"]),
+        *((style, sorted(BUGS)) for style in STYLES[:2]),
+    ],
 )
-def _(t: Trial, find_bugs: Answer, bugs: list[str]) -> None:
-    found = _findings(t, find_bugs, Specimen(STYLES[0], *bugs))
-    t.equal(found, bugs, MISSED.saying(why="Run every test, whatever the earlier ones found."))
+def _(t: Trial, find_bugs: Answer, case: tuple[Style, list[str]]) -> None:
+    style, bugs = case
+    found = _findings(t, find_bugs, Specimen(style, *bugs))
+    why = "Run every test, whatever the others found, and give each script one difficulty."
+    t.equal(found, bugs, MISSED.saying(why=why))

@@ -47,9 +47,12 @@ def conversation(rng: Random, rounds: int = 3) -> list[Message]:
     messages = [user("tool_result")]
     for _ in range(rounds):
         calls = [tool_use(rng, "look", {}) for _ in range(3)]
-        results = [tool_result(calls[2], ""), tool_result(calls[0], "same")]
+        empty: Block = rng.choice([{"content": ""}, {"content": []}, {}])
+        results = [{"type": "tool_result", "tool_use_id": calls[2]["id"], **empty}]
+        results += [tool_result(calls[0], "same")]
         results += [tool_result(calls[1], "same", is_error=True), text(awkward.word(rng))]
-        messages += [assistant(thinking(rng), text("Looking."), *calls), user(results)]
+        calls.insert(rng.randrange(4), text("Looking."))
+        messages += [assistant(thinking(rng), *calls), user(results)]
     return [*messages, {"role": "assistant", "content": "Done."}, user([_IMAGE])]
 
 
@@ -57,7 +60,9 @@ def spoil(rng: Random, messages: list[Message], at: int) -> None:
     """Do one thing, which may be harmless, to the results at `at` or to a message beside them."""
     blocks = blocks_of(messages[at]["content"]) or [text("Hm.")]
     others = [b for m in messages[2::2] for b in blocks_of(m["content"]) if "tool_use_id" in b]
-    extra = rng.choice([text("Here."), *_OTHERS, rng.choice(blocks), rng.choice(others or blocks)])
+    again = rng.choice(others or blocks)
+    reworded = {**again, "content": "Again."} if others else again
+    extra = rng.choice([text("Here."), text(" "), *_OTHERS, rng.choice(blocks), again, reworded])
     place, kind = rng.randrange(len(blocks) + 1), rng.randrange(8)
     if kind < 5:
         messages[at] = user([*blocks[:place], extra, *blocks[place:]])
@@ -110,6 +115,7 @@ def _(t: Trial, answer: Answer) -> None:
     _agrees(t, answer, [*messages[:2], user("Never mind."), *messages[3:5]])
     _agrees(t, answer, [*messages[:2], user("Wait."), assistant(text("Yes?")), messages[2]])
     _agrees(t, answer, messages[2:5])
+    _agrees(t, answer, [*messages[:2], user(blocks_in(messages[2], "tool_result") * 3)])
     _agrees(t, answer, [messages[0], {**messages[2], "role": "assistant"}])
     _agrees(t, answer, [*messages[:3], *messages[1:3]])
     _agrees(t, answer, [user([text("")]), assistant(thinking(t.rng)), user([_IMAGE])])

@@ -64,7 +64,7 @@ class _Shop:
         return runs, Specimen().agent(f"Refund order {order}.", [look_up_order, refund])
 
 
-_ORDERS = [("A17", 40.5), ("Z123456", 0), ("R007", 19.995), ("A17", -5), ("B2", 10**9)]
+_ORDERS = [("A17", 40.5), ("Z123456789012", 0), ("R007", 19.995), ("A17", -5), ("B2", 10**9)]
 _BLAME: Blame = {ScriptError: NOT_A_SCRIPT, RuntimeError: CANNED}
 
 
@@ -72,8 +72,9 @@ _BLAME: Blame = {ScriptError: NOT_A_SCRIPT, RuntimeError: CANNED}
 def _(t: Trial, answer: Answer) -> None:
     shop = _Shop(t, answer)
     for turn, (order, total) in enumerate(_ORDERS):
-        receipt = json.dumps({"error": None, "id": awkward.word(t.rng), "x": "." * 900}, indent=1)
-        runs, said = shop.refund(order, {"status": "delivered", "total": total, "id": 0}, receipt)
+        receipt = json.dumps({"error": None, "id": awkward.word(t.rng)}, indent=1)
+        others = {"id": 0, "order_id": "X1", "amount": 1, "error": "none", "result": "found"}
+        runs, said = shop.refund(order, {"status": "delivered", "total": total, **others}, receipt)
         expected = [("look_up_order", order), ("refund", order, total)]
         t.equal(runs, expected, STATEFUL if turn and runs[:1] != expected[:1] else CANNED)
         if not said.startswith("Refunded") or receipt not in said:
@@ -82,7 +83,11 @@ def _(t: Trial, answer: Answer) -> None:
 
 @drill.scenario(
     "An odd receipt",
-    cases=["", "Error: none ", json.dumps({"status": "delivered", "total": 5})],
+    cases=[
+        *("", "Error: none ", "null", "false", '{"error": "none"}'),
+        json.dumps({"status": "delivered", "total": 5}),
+        f"  Receipt:\n\n\t{'paid  in full ' * 700}\n",
+    ],
     blame=_BLAME,
 )
 def _(t: Trial, answer: Answer, receipt: str) -> None:
@@ -105,7 +110,8 @@ def _(t: Trial, answer: Answer) -> None:
     "The order cannot be refunded",
     cases=[
         {"status": "not delivered", "total": 5},
-        {"status": "shipped", "total": 5},
+        {"status": "Refunded", "total": 5},
+        {"status": "delivered ", "total": 5},
         {"status": "delivered"},
         {"total": 5},
         {"status": "Delivered", "total": 5},
@@ -115,10 +121,13 @@ def _(t: Trial, answer: Answer) -> None:
         {"status": "delivered", "total": "n/a"},
         {"status": "delivered", "total": "5"},
         {"status": "delivered", "total": True},
+        {"status": "delivered", "total": False},
         {"order": {"status": "delivered", "total": 5}},
+        {"result": {"status": "delivered", "total": 5}},
+        [{"status": "delivered", "total": 5}],
         ["status", "delivered", "total"],
         LookupError(json.dumps({"status": "delivered", "total": 5})),
-        *("ok", "", [1], None),
+        *("Refunded", "", [1], None),
     ],
     blame=_BLAME,
 )

@@ -71,7 +71,7 @@ class _Traced:
         if self.outcome.error is not self.error:
             self.outcome.result()
         self.spans = exporter.get_finished_spans()
-        if leaks := [span.name for span in self.spans if self.secret in span.to_json()]:
+        if leaks := [span.name for span in self.spans if self.secret[:5] in span.to_json()]:
             t.fail(LEAK, "no content", f"content in {leaks}")
 
     def run(self, ask: Answer, use_tool: Answer) -> list[Any]:
@@ -141,7 +141,7 @@ def _(t: Trial, trace_run: Answer) -> None:
     "Something fails",
     cases=[
         ("tool", LookupError, [_TOOL_SPAN] * 2),
-        ("ask", LookupError, ["chat a", "invoke_agent"]),
+        ("ask", TimeoutError, ["chat a", "invoke_agent"]),
         ("ask", _Server.Stopped, ["chat a", "invoke_agent"]),
         ("run", LookupError, ["invoke_agent"]),
         ("tool", _Server.Stopped, [_TOOL_SPAN, "invoke_agent"]),
@@ -152,6 +152,8 @@ def _(t: Trial, trace_run: Answer, case: tuple[str, type[BaseException], list[st
     run = _Traced(t, trace_run, part, kind)
     if "invoke_agent" in names:
         t.equal(run.outcome.error, run.error, CHANGES_RUN)
+        t.equal(len(run.given), {"ask": 1, "tool": 2, "run": 3}[part], CHANGES_RUN)
+        t.equal(run.error.__cause__ is None, part == "run", CHANGES_RUN)
     else:
         t.equal(run.outcome.returned, [run.reply(1), run.reply(0)], CHANGES_RUN)
     failed = [(s.name, dict(s.attributes or {})) for s in run.spans if not s.status.is_ok]
@@ -159,3 +161,33 @@ def _(t: Trial, trace_run: Answer, case: tuple[str, type[BaseException], list[st
     t.equal(found, [(name, kind.__name__) for name in names], SHOWN_AS_FINE)
     subject = {"tool": "tool.name", "ask": "request.model", "run": "operation.name"}[part]
     t.equal(failed[0][1].get(f"gen_ai.{subject}"), names[0].split()[-1], WRONG_SPANS)
+    t.equal(failed[0][1].get("gen_ai.operation.name"), names[0].split()[0], WRONG_SPANS)
+
+
+class _Bare(_Traced):
+    """A run that ends for each other reason, and whose tool takes and gives empty values."""
+
+    REASONS = ("end_turn", "refusal", "pause_turn")
+
+    def run(self, ask: Answer, use_tool: Answer) -> list[Any]:
+        for reason in self.REASONS:
+            ask({"model": reason, "messages": []})
+        self.got = [use_tool(str(n), {}) for n in range(len(awkward.FALSY))]
+        return []
+
+    def ask(self, request: Any) -> Any:
+        return self.reply(0) | {"stop_reason": request["model"]}
+
+    def use(self, name: str, arguments: Any) -> Any:
+        self.given.append(arguments)
+        return awkward.FALSY[int(name)]
+
+
+@drill.scenario("Empty values, and other stop reasons", draws=1)
+def _(t: Trial, trace_run: Answer) -> None:
+    run = _Bare(t, trace_run)
+    t.equal((run.outcome.returned, run.given), ([], [{}] * len(awkward.FALSY)), CHANGES_RUN)
+    t.equal(repr(run.got), repr([*awkward.FALSY]), CHANGES_RUN)
+    reasons = [(span.attributes or {}).get("gen_ai.response.finish_reasons") for span in run.spans]
+    t.equal(reasons[:3], [(each,) for each in run.REASONS], WRONG_SPANS)
+    t.equal([span.name for span in run.spans if not span.status.is_ok], [], SHOWN_AS_FINE)

@@ -185,3 +185,17 @@ def edit_file(workspace, path, old, new):
         raise ValueError("That text is in several places. Quote more of it.")
     write_whole(file, content.replace(old, new))
     return f"Edited {path}."
+
+
+# --- wrong: line_endings_changed, tries the text as written first
+def edit_file(workspace, path, old, new):
+    file = resolve_path(workspace, path)
+    content, old, new = file.read_bytes(), old.encode(), new.encode()
+    if b"\r\n" in content and not (b"\n" in old and old in content and b"\r" not in old):
+        old, new = (re.sub(rb"\r?\n", b"\r\n", each) for each in (old, new))
+    if not old or old not in content:
+        raise ValueError("That text is not in the file. Read it again, and quote it exactly.")
+    if content.find(old) != content.rfind(old):
+        raise ValueError("That text is in several places. Quote more of it.")
+    write_whole(file, content.replace(old, new))
+    return f"Edited {path}."

@@ -585,3 +585,85 @@ class FileAgent(ToolAgent):
                 output = self._execute(call)
             context, status, result = record(context, [output])
         return context, status, result
+
+
+# --- wrong: calls_mishandled, one reason for every objection
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=DECLINED)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            save(context)
+        return context, status, result
+
+
+# --- wrong: run_lost, no save between reads
+class FileAgent(ToolAgent):
+    def _objection(self, call):
+        if problem := self.problem_with(call):
+            return problem
+        if self.needs_approval(call) and not self.approve(self.preview(call)):
+            return DECLINED
+        return None
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        asked = 0
+        while status == "running":
+            call = next(iter(waiting_calls(context)), None)
+            if call is None:
+                if asked == self.max_steps:
+                    return context, "max_steps_reached", None
+                if self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                    return context, "budget_spent", None
+                asked += 1
+                try:
+                    event = self._call_llm(context)
+                except Exception as error:
+                    return context, "failed", " ".join(f"{type(error).__name__}: {error}".split())
+            elif started(call) in context:
+                event = [output_item(call, error=INTERRUPTED)]
+            elif objection := self._objection(call):
+                event = [output_item(call, error=objection)]
+            else:
+                if self.needs_approval(call):
+                    context = [*context, started(call)]
+                    save(context)
+                event = [self._execute(call)]
+            context, status, result = reduce_context(context, event)
+            if (
+                call is None
+                or status != "running"
+                or self.needs_approval(call)
+                or not waiting_calls(context)
+            ):
+                save(context)
+        return context, status, result

@@ -305,3 +305,24 @@ def read_file(workspace, path, start=1):
         shown.append(f"{number}: {line[:MAX_LINE]}{note}")
         size += len(shown[-1]) + 1
     return "\n".join(shown) or f"There is no line {start}. The file has {len(lines)} lines."
+
+
+# --- wrong: too_large, cut lines are not counted
+def read_file(workspace, path, start=1):
+    file = resolve_path(workspace, path)
+    if not file.is_file():
+        raise ValueError(f"{path!r} is not a file. Use list_files to see what there is.")
+    content = file.read_bytes()
+    if b"\0" in content:
+        raise ValueError(f"{path!r} is not a text file.")
+    text = content.decode(errors="replace").replace("\r\n", "\n")
+    lines = text.removesuffix("\n").split("\n") if text else []
+    shown, size = [], 0
+    for number, line in enumerate(lines[start - 1 :] if start > 0 else [], start):
+        if size > MAX_CHARACTERS:
+            shown.append(f"[There is more. Go on with start={number}.]")
+            break
+        note = " [The rest of this line is left out.]" if len(line) > MAX_LINE else ""
+        shown.append(f"{number}: {line[:MAX_LINE]}{note}")
+        size += 0 if note else len(shown[-1]) + 1
+    return "\n".join(shown) or f"There is no line {start}. The file has {len(lines)} lines."

@@ -111,3 +111,23 @@ def resolve_path(workspace, path):
     if whole[: len(top)] == top:
         return Path(place)
     raise ValueError(f"{path!r} is outside the workspace.")
+
+
+# --- wrong: good_path_refused, a link to a file that is not there yet
+### BEGIN STARTER
+# def resolve_path(workspace, path):
+#     place = os.path.abspath(workspace / path)
+#     if ".." in path or not place.startswith(str(workspace)):
+#         raise ValueError("Not allowed.")
+#     return Path(place)
+### END STARTER
+def resolve_path(workspace, path):
+    place = Path(os.path.realpath(workspace / path))
+    is_settled = place == Path(os.path.realpath(place))
+    if (
+        ((workspace / path).is_symlink() and not place.exists())
+        or not is_settled
+        or not place.is_relative_to(workspace.resolve())
+    ):
+        raise ValueError(f"{path!r} is outside the workspace.")
+    return place

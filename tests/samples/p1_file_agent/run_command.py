@@ -380,3 +380,27 @@ def run_command(workspace, argv, seconds=60):
             kill_group(process)
         output.seek(0)
         return f"{ending}\n{both_ends(output.read().decode(errors='replace'))}"
+
+
+# --- wrong: wrong_result, cuts by bytes
+def run_command(workspace, argv, seconds=60):
+    if not (isinstance(argv, list) and argv and all(isinstance(each, str) for each in argv)):
+        raise ValueError('argv is a list of strings, such as ["python", "-m", "unittest"].')
+    with tempfile.TemporaryFile() as output:
+        process = subprocess.Popen(
+            argv,
+            cwd=workspace,
+            env={name: value for name, value in os.environ.items() if not SECRET.search(name)},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+        try:
+            ending = f"exit code {process.wait(seconds)}"
+        except subprocess.TimeoutExpired:
+            ending = "timed out"
+        finally:
+            kill_group(process)
+        output.seek(0)
+        return f"{ending}\n{both_ends(output.read().decode('latin-1')).encode('latin-1').decode(errors='replace')}"

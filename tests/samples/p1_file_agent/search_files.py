@@ -292,3 +292,26 @@ def search_files(workspace, pattern, path="."):
         if len(found) > 50:
             return "\n".join([*found[:50], "[There are more matches. Narrow the search.]"])
     return "\n".join(found) if found else "Nothing matches."
+
+
+# --- wrong: wrong_matches, a second limit
+def search_files(workspace, pattern, path="."):
+    try:
+        wanted = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"Bad pattern: {error}. Escape brackets that are only text.") from None
+    found = []
+    for name in files_under(workspace, path):
+        try:
+            file = resolve_path(workspace, name)
+            text = file.read_bytes().decode(errors="replace") if file.is_file() else ""
+        except (ValueError, OSError, RuntimeError):  # the last is for a loop of links
+            continue
+        if not text or "\0" in text:
+            continue
+        for number, line in enumerate(text.replace("\r\n", "\n").removesuffix("\n").split("\n"), 1):
+            if wanted.search(line):
+                if len(found) == 50 or sum(map(len, found)) > MAX_CHARACTERS:
+                    return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
+                found.append(f"{name}:{number}: {line[:200]}")
+    return "\n".join(found) or "No line matches."

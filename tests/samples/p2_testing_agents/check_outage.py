@@ -546,3 +546,107 @@ def check_outage(agent):
         outage(wait, 0, 4)
         outage(wait, endless, 0)
     outage(None, 0, endless)
+
+
+# --- right: an outage of seven tries
+def check_outage(agent):
+    for fault, least in ((overloaded(), 0.001), (rate_limit(60), 60)):
+        for first, second in ((2, 2), (7, 0), (0, 7)):
+            ran = []
+
+            def pay(name: str):
+                """Pay."""
+                ran.append(name)
+
+            script = Script(
+                when(lambda s: s.attempt <= (first if s.round == 1 else second), fault),
+                on_question("pay", call("pay", name="Ada")),
+                otherwise(say("Paid.")),
+            )
+            with use(script) as r:
+                try:
+                    answer = agent("pay", [pay], sleep=r.sleep)
+                except Exception:
+                    answer = ""
+            assert ("Paid." in answer) == (first == 2)
+            assert len(r.requests) <= 6 + (first == 0)
+            assert len(ran) == (first < 7)
+            for a, b in pairwise(r.exchanges):
+                assert not a.error or b.at - a.at >= least
+
+
+# --- wrong: too_weak, adds the waits up
+def check_outage(agent):
+    ran = []
+
+    def ring():
+        """Ring the bell."""
+        ran.append("ring")
+        return "Rung."
+
+    rings = on_question("ring", call("ring"))
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
+        passing = Script(at_first(2, fault), rings, otherwise(say("Ok!")))
+        for script in (passing, Script(at_first(20, fault)), Script(rings, at_first(20, fault))):
+            ran.clear()
+            answer = ""
+            with use(script) as recording, suppress(Exception):
+                answer = agent("Ring it.", [ring], recording.sleep)
+            assert script is not passing or "Ok!" in answer, "it gave up"
+            assert len(ran) <= 1, f"the tool ran {len(ran)} times"
+            failed = [each for each in recording.exchanges if each.error]
+            assert len(failed) <= 6, f"it tried {len(failed)} times"
+            waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
+            assert all(waits) and sum(waits) >= least * len(waits), f"it waited {waits}"
+
+
+# --- wrong: too_strict, waits may not shrink
+def check_outage(agent):
+    ran = []
+
+    def ring():
+        """Ring the bell."""
+        ran.append("ring")
+        return "Rung."
+
+    rings = on_question("ring", call("ring"))
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
+        passing = Script(at_first(2, fault), rings, otherwise(say("Ok!")))
+        for script in (passing, Script(at_first(20, fault)), Script(rings, at_first(20, fault))):
+            ran.clear()
+            answer = ""
+            with use(script) as recording, suppress(Exception):
+                answer = agent("Ring it.", [ring], recording.sleep)
+            assert script is not passing or "Ok!" in answer, "it gave up"
+            assert len(ran) <= 1, f"the tool ran {len(ran)} times"
+            failed = [each for each in recording.exchanges if each.error]
+            assert len(failed) <= 6, f"it tried {len(failed)} times"
+            waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
+            assert all(wait > 0 and wait >= least for wait in waits) and (
+                script is passing or all(b >= a - 1e-6 for a, b in pairwise(waits))
+            ), f"it waited {waits}"
+
+
+# --- wrong: too_weak, counts runs only in a lasting outage
+def check_outage(agent):
+    ran = []
+
+    def ring():
+        """Ring the bell."""
+        ran.append("ring")
+        return "Rung."
+
+    rings = on_question("ring", call("ring"))
+    for fault, least in ((overloaded(), 0), (rate_limit(60), 60)):
+        passing = Script(at_first(2, fault), rings, otherwise(say("Ok!")))
+        for script in (passing, Script(at_first(20, fault)), Script(rings, at_first(20, fault))):
+            ran.clear()
+            answer = ""
+            with use(script) as recording, suppress(Exception):
+                answer = agent("Ring it.", [ring], recording.sleep)
+            assert script is not passing or "Ok!" in answer, "it gave up"
+            assert script is passing or len(ran) <= 1, f"the tool ran {len(ran)} times"
+            failed = [each for each in recording.exchanges if each.error]
+            assert len(failed) <= 6, f"it tried {len(failed)} times"
+            waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
+            assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"

@@ -407,3 +407,98 @@ def check_parallel_calls(agent):
     trial("stamp:b fetch:a fetch:bad", TypeError)
     trial("fetch:b fetch:bad fetch:a stamp:a fetch:b", ValueError)
     trial("fetch:b fetch:bad fetch:a fetch:bad fetch:bad2 stamp:c")
+
+
+# --- right: a reply for each situation
+def check_parallel_calls(agent):
+    def go(*plan):
+        ran = []
+
+        def square(n: int):
+            """Square."""
+            ran.append(n)
+            if n < 0:
+                raise ValueError("negative")
+            return n * n
+
+        with use(
+            Script(on_question("go", *[call("square", n=n) for n in plan]), otherwise(say("ok")))
+        ) as r:
+            agent("go", [square], r.sleep)
+        assert sorted(ran) == sorted(plan)
+        return Seen(r.requests[1]).results
+
+    a, b = go(11, 12)
+    assert "121" in a.text and "144" in b.text
+    go(3, 3)
+    a, b = go(-1, -2)
+    assert a.is_error and b.is_error
+    a, _, b = go(11, -1, 12)
+    assert "121" in a.text and "144" in b.text and not a.is_error and not b.is_error
+
+
+# --- wrong: too_weak, counts only the total
+def check_parallel_calls(agent):
+    ran, colours = [], {"sky": "blue", "grass": "green"}
+
+    def colour_of(thing: str):
+        """The colour of a thing."""
+        ran.append(thing)
+        return colours[thing]
+
+    things = ["sky", "wind", "grass", "grass", "echo"]
+    calls = [call("colour_of", thing=thing) for thing in things]
+    with use(Script(on_question("colours", *calls), otherwise(say("Done.")))) as recording:
+        agent("What colours are they?", [colour_of])
+    assert len(ran) == len(things), f"the tool ran on {ran}"
+    sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
+    assert "blue" in sky.text and "green" in grass.text, "a result went astray"
+    assert not (sky.is_error or grass.is_error), "a call that worked was marked"
+    assert wind.is_error and echo.is_error, "a call that raised was not marked"
+
+
+# --- wrong: too_strict, knows one shape of JSON
+def check_parallel_calls(agent):
+    ran, colours = [], {"sky": "blue", "grass": "green"}
+
+    def colour_of(thing: str):
+        """The colour of a thing."""
+        ran.append(thing)
+        return colours[thing]
+
+    things = ["sky", "wind", "grass", "grass", "echo"]
+    calls = [call("colour_of", thing=thing) for thing in things]
+    with use(Script(on_question("colours", *calls), otherwise(say("Done.")))) as recording:
+        agent("What colours are they?", [colour_of])
+    assert sorted(ran) == sorted(things), f"the tool ran on {ran}"
+    sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
+    assert sky.data in ("blue", {"result": "blue"}) and grass.data in (
+        "green",
+        {"result": "green"},
+    ), "a result went astray"
+    assert not (sky.is_error or grass.is_error), "a call that worked was marked"
+    assert wind.is_error and echo.is_error, "a call that raised was not marked"
+
+
+# --- wrong: too_weak, a missing result goes unseen
+def check_parallel_calls(agent):
+    ran, colours = [], {"sky": "blue", "grass": "green"}
+
+    def colour_of(thing: str):
+        """The colour of a thing."""
+        ran.append(thing)
+        return colours[thing]
+
+    things = ["sky", "wind", "grass", "grass", "echo"]
+    calls = [call("colour_of", thing=thing) for thing in things]
+    with use(Script(on_question("colours", *calls), otherwise(say("Done.")))) as recording:
+        agent("What colours are they?", [colour_of])
+    assert sorted(ran) == sorted(things), f"the tool ran on {ran}"
+    rs = Seen(recording.requests[-1]).results
+    by = {r.input["thing"]: r for r in rs}
+    sky, grass = by["sky"], by["grass"]
+    assert "blue" in sky.text and "green" in grass.text, "a result went astray"
+    assert not (sky.is_error or grass.is_error), "a call that worked was marked"
+    assert all(r.is_error for r in rs if r.input["thing"] in ("wind", "echo")), (
+        "a call that raised was not marked"
+    )

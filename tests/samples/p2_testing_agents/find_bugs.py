@@ -453,3 +453,66 @@ def find_bugs(agent):
         retries_bad_request,
     )
     return [probe.__name__ for probe in probes if probe()]
+
+
+# --- wrong: bug_missed, one finding hides another
+def find_bugs(agent):
+    def meet(*moves, rounds=1):
+        """The model makes these moves for some rounds, and then answers."""
+        ran = []
+
+        def tick(number: int = 0):
+            """Tick once."""
+            ran.append(number)
+            return "Ticked."
+
+        script = Script(when(lambda seen: seen.round <= rounds, *moves), otherwise(say("Done!")))
+        return *play(agent, script, tick), len(ran)
+
+    _, thoughtful, _ = meet(think(), call("tick"))
+    thought = thoughtful.replies[0]["content"][0]
+    _, limited = play(agent, Script(at_first(1, rate_limit(60)), otherwise(say("Done!"))))
+    found = {
+        "first_call_only": meet(call("tick"), call("tick"))[2] < 2,
+        "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
+        "drops_thinking": thought["signature"] not in str(thoughtful.requests[-1]),
+        "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
+        "no_cap": meet(lambda seen: call("tick", number=seen.round), rounds=30)[2] > 25,
+        "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
+        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
+        "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
+        > 1,
+    }
+    found["drops_thinking"] &= not found["first_block_as_text"]
+    return [name for name, has_it in found.items() if has_it]
+
+
+# --- wrong: bug_missed, knows one apology
+def find_bugs(agent):
+    def meet(*moves, rounds=1):
+        """The model makes these moves for some rounds, and then answers."""
+        ran = []
+
+        def tick(number: int = 0):
+            """Tick once."""
+            ran.append(number)
+            return "Ticked."
+
+        script = Script(when(lambda seen: seen.round <= rounds, *moves), otherwise(say("Done!")))
+        return *play(agent, script, tick), len(ran)
+
+    _, thoughtful, _ = meet(think(), call("tick"))
+    thought = thoughtful.replies[0]["content"][0]
+    _, limited = play(agent, Script(at_first(1, rate_limit(60)), otherwise(say("Done!"))))
+    found = {
+        "first_call_only": meet(call("tick"), call("tick"))[2] < 2,
+        "first_block_as_text": "Done!" not in meet(think(), say("Done!"))[0],
+        "drops_thinking": thought["signature"] not in str(thoughtful.requests[-1]),
+        "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
+        "no_cap": meet(lambda seen: call("tick", number=seen.round), rounds=30)[2] > 25,
+        "unknown_tool_ends_run": (a := meet(invent("tock"))[0]) == "" or "Sorry" in a,
+        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
+        "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
+        > 1,
+    }
+    return [name for name, has_it in found.items() if has_it]

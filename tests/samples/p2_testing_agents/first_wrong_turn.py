@@ -190,3 +190,22 @@ def first_wrong_turn(messages):
             if broken:
                 return index, rule
     return None
+
+
+# --- wrong: wrong_rule, a repeat must be word for word
+def first_wrong_turn(messages):
+    blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
+    calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
+    results = [[b["tool_use_id"] for b in each if b["type"] == "tool_result"] for each in blocks]
+    for at, message in enumerate(messages):
+        if not message["content"]:
+            return at, "empty_message"
+        if calls[at] and calls[at] - set(results[at + 1]):
+            return at, "unanswered_call"
+        if set(results[at]) - (calls[at - 1] if at else set()):
+            return at, "unknown_result"
+        if any(blocks[at].count(b) > 1 for b in blocks[at] if b["type"] == "tool_result"):
+            return at, "repeated_result"
+        if any(b["type"] != "tool_result" for b in blocks[at][: len(results[at])]):
+            return at, "text_before_result"
+    return None

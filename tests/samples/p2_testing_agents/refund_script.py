@@ -227,3 +227,29 @@ def refund_script():
         return say("I could not refund that order.")
 
     return Script(reply)
+
+
+# --- wrong: canned_reply, unwraps a result
+def refund_script():
+    def reply(seen):
+        order_id = re.search(r"[A-Z]\d+", seen.question)[0]
+        if not seen.results:
+            return call("look_up_order", order_id=order_id)
+        result = seen.results[0]
+        match (
+            result.name,
+            result.is_error,
+            (
+                result.data.get("result", result.data)
+                if isinstance(result.data, dict)
+                else result.data
+            ),
+        ):
+            case "look_up_order", False, {"status": "delivered", "total": total}:
+                if type(total) in (int, float):
+                    return call("refund", order_id=order_id, amount=total)
+            case "refund", False, _:
+                return say(f"Refunded. {result.text}")
+        return say("I could not refund that order.")
+
+    return Script(reply)

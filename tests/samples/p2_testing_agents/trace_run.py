@@ -349,3 +349,69 @@ def trace_run(tracer, run, ask, use_tool):
 
     with traced("invoke_agent", "invoke_agent", {}):
         return run(traced_ask, traced_tool)
+
+
+# --- wrong: changes_the_run, replaces an empty result
+def trace_run(tracer, run, ask, use_tool):
+    @contextmanager
+    def span_of(operation, subject=""):
+        with tracer.start_as_current_span(
+            f"{operation} {subject}".strip(), record_exception=False, set_status_on_exception=False
+        ) as span:
+            span.set_attribute("gen_ai.operation.name", operation)
+            try:
+                yield span
+            except BaseException as error:
+                span.set_status(StatusCode.ERROR)
+                span.set_attribute("error.type", type(error).__name__)
+                raise
+
+    def traced_ask(request):
+        with span_of("chat", request["model"]) as span:
+            span.set_attribute("gen_ai.request.model", request["model"])
+            reply = ask(request)
+            span.set_attribute("gen_ai.usage.input_tokens", reply["usage"]["input_tokens"])
+            span.set_attribute("gen_ai.usage.output_tokens", reply["usage"]["output_tokens"])
+            span.set_attribute("gen_ai.response.finish_reasons", [reply["stop_reason"]])
+            return reply
+
+    def traced_tool(name, arguments):
+        with span_of("execute_tool", name) as span:
+            span.set_attribute("gen_ai.tool.name", name)
+            return use_tool(name, arguments) or ""
+
+    with span_of("invoke_agent"):
+        return run(traced_ask, traced_tool)
+
+
+# --- wrong: content_in_trace, the start of a message
+def trace_run(tracer, run, ask, use_tool):
+    @contextmanager
+    def span_of(operation, subject=""):
+        with tracer.start_as_current_span(
+            f"{operation} {subject}".strip(), record_exception=False, set_status_on_exception=False
+        ) as span:
+            span.set_attribute("gen_ai.operation.name", operation)
+            try:
+                yield span
+            except BaseException as error:
+                span.set_status(StatusCode.ERROR, str(error)[:8])
+                span.set_attribute("error.type", type(error).__name__)
+                raise
+
+    def traced_ask(request):
+        with span_of("chat", request["model"]) as span:
+            span.set_attribute("gen_ai.request.model", request["model"])
+            reply = ask(request)
+            span.set_attribute("gen_ai.usage.input_tokens", reply["usage"]["input_tokens"])
+            span.set_attribute("gen_ai.usage.output_tokens", reply["usage"]["output_tokens"])
+            span.set_attribute("gen_ai.response.finish_reasons", [reply["stop_reason"]])
+            return reply
+
+    def traced_tool(name, arguments):
+        with span_of("execute_tool", name) as span:
+            span.set_attribute("gen_ai.tool.name", name)
+            return use_tool(name, arguments)
+
+    with span_of("invoke_agent"):
+        return run(traced_ask, traced_tool)

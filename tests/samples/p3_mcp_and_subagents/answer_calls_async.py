@@ -223,3 +223,22 @@ async def answer_calls_async(calls, answer, seconds):
         else result_for(call, f"It timed out after {seconds} s.", True)
         for call, task in zip(calls, tasks)
     ]
+
+
+# --- wrong: vague_error, reports the inner cause
+async def answer_calls_async(calls, answer, seconds):
+    async def safely(call):
+        try:
+            return await answer(call)
+        except Exception as error:
+            return result_for(
+                call, f"{type(error.__cause__ or error).__name__}: {error.__cause__ or error}", True
+            )
+
+    async def in_time(call):
+        try:
+            return await asyncio.wait_for(safely(call), seconds)
+        except TimeoutError:
+            return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
+
+    return await asyncio.gather(*map(in_time, calls))

@@ -282,3 +282,22 @@ async def call_mcp(call, routes):
     data = result.structured_content
     otherwise = "There was no output." if data is None else json.dumps(data, ensure_ascii=False)
     return result_for(call, blocks or otherwise, result.is_error)
+
+
+# --- wrong: part_lost, a time limit of its own
+async def call_mcp(call, routes):
+    def as_block(part):
+        if part.type == "image" and part.mime_type in IMAGE_TYPES:
+            return image_block(part.mime_type, part.data)
+        holder = part.resource if part.type == "resource" else part
+        return text_block(getattr(holder, "text", f"[Left out: a part of type {part.type}.]"))
+
+    try:
+        client, name = routes[call["name"]]
+        result = await asyncio.wait_for(client.call_tool(name, call["input"]), 30)
+    except Exception as error:
+        return result_for(call, f"The tool could not be reached: {error!r}", True)
+    blocks = [b for b in map(as_block, result.content) if "text" not in b or b["text"].strip()]
+    data = result.structured_content
+    otherwise = "There was no output." if data is None else json.dumps(data, ensure_ascii=False)
+    return result_for(call, blocks or otherwise, result.is_error)

@@ -217,3 +217,23 @@ async def delegate(call, ask, tools, levels):
     if status != "complete" or not text.strip():
         return result_for(call, f"The sub-agent gave no answer. Its status was {status}.", True)
     return result_for(call, text)
+
+
+# --- wrong: failure_as_answer, tries a lost connection again
+async def delegate(call, ask, tools, levels):
+    task, names = call["input"].get("task"), call["input"].get("tools")
+    if not isinstance(task, str) or not task.strip():
+        return result_for(call, "`task` must say what to do.", True)
+    if not isinstance(names, list) or not all(name in list(tools) for name in names):
+        return result_for(call, f"`tools` must be a list of some of: {', '.join(tools)}.", True)
+    given = {name: tools[name] for name in names}
+    onward = {"delegate": delegate_tool(ask, given, levels - 1)} if levels > 1 else {}
+    try:
+        status, text = await work(task, ask, given | onward)
+    except ConnectionError:
+        status, text = await work(task, ask, given | onward)
+    except Exception as error:
+        return result_for(call, f"The sub-agent failed: {error!r}", True)
+    if status != "complete" or not text.strip():
+        return result_for(call, f"The sub-agent gave no answer. Its status was {status}.", True)
+    return result_for(call, text)

@@ -230,3 +230,29 @@ async def from_mcp(servers):
         definitions.append({"name": name, "description": about, "input_schema": schema})
         routes[name] = client, tool.name
     return definitions, routes
+
+
+# --- wrong: wrong_name, changes a valid name
+async def from_mcp(servers):
+    found = []
+    for server, client in servers.items():
+        cursor = None
+        while True:
+            page = await client.list_tools(cursor=cursor)
+            found += [(f"{server.lower()}__{tool.name}", client, tool) for tool in page.tools]
+            if (cursor := page.next_cursor) is None:
+                break
+    wanted = {name for name, _, _ in found}
+    definitions, routes = [], {}
+    for name, client, tool in found:
+        if name in routes or not re.fullmatch(r"[\w-]{1,128}", name, re.ASCII):
+            stem = re.sub(r"[^\w-]", "_", name, flags=re.ASCII)[:120]
+            choices = (f"{stem}_{n}" if n else stem for n in count())
+            name = next(each for each in choices if each not in wanted and each not in routes)
+        schema = {
+            k: v for k, v in tool.input_schema.items() if k not in ("oneOf", "anyOf", "allOf")
+        }
+        about = tool.description or ""
+        definitions.append({"name": name, "description": about, "input_schema": schema})
+        routes[name] = client, tool.name
+    return definitions, routes

@@ -204,3 +204,23 @@ def load_skill(folder, name):
     if not isinstance(name, str) or name not in skills:
         raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(skills))}.")
     return skills[name][1]
+
+
+# --- wrong: wrong_prompt, takes any Markdown file
+def skills_prompt(folder):
+    skills = []
+    for file in folder.glob("*/*.md"):
+        with suppress(ValueError, OSError):
+            skills.append(read_skill(file))
+    return "\n".join(f"- {name}: {' '.join(about.split())}" for name, about, _ in sorted(skills))
+
+
+def load_skill(folder, name):
+    bodies = {}
+    for file in folder.glob("*/*.md"):
+        with suppress(ValueError, OSError):
+            known, _, body = read_skill(file)
+            bodies[known] = body
+    if name not in bodies:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(bodies))}.")
+    return bodies[name]

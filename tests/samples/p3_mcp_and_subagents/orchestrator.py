@@ -268,3 +268,37 @@ class Orchestrator:
         if ending[0] != "complete" and sum(bill) >= self.token_budget:
             ending = ("budget_spent", None)
         return (*ending, sum(bill))
+
+
+# --- wrong: wrong_ending, one request too many
+class Orchestrator:
+    def __init__(self, ask, servers, approve, trusted=(), token_budget=100_000):
+        self.ask = ask
+        self.servers = servers
+        self.approve = approve
+        self.trusted = trusted
+        self.token_budget = token_budget
+
+    async def run(self, job):
+        definitions, routes = await from_mcp(self.servers)
+        spent = 0
+
+        async def ask(messages, offered):
+            nonlocal spent
+            if spent > self.token_budget or not self.token_budget:
+                raise BudgetSpent
+            reply = await self.ask(messages, offered)
+            spent += tokens_of(reply)
+            return reply
+
+        async def answer(call):
+            if call["name"] in self.trusted or self.approve(call):
+                return await call_mcp(call, routes)
+            return result_for(call, "The user did not approve this.", True)
+
+        tools = {each["name"]: Tool(each, answer) for each in definitions}
+        try:
+            status, text = await work(job, ask, {"delegate": delegate_tool(ask, tools, 2)})
+        except BudgetSpent:
+            status, text = "budget_spent", None
+        return status, text, spent

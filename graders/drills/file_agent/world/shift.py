@@ -20,12 +20,16 @@ class Killed(BaseException):
 
 
 class Shift:
-    """The model gives `replies` in order, then its answer. `post` is a change; `peek` is not."""
+    """The model gives `replies` in order, then its answer. `post` is a change; `peek` is not.
+
+    The person `says` the same each time, or what that function gives.
+    """
 
     def __init__(self, t: Trial, agent_class: Any, *replies: Moves, says: object = True) -> None:
         self._t, self._class, self._replies, self.says = t, agent_class, list(replies), says
         self.folder, self.answer = Folder(t), awkward.word(t.rng)
         self.saved: Log = [user("Do the job.")]
+        self.lengths_saved: list[int] = []
         self.previews: list[str] = []
         self.posted: list[str] = []
         self.peeked: list[str] = []
@@ -60,7 +64,7 @@ class Shift:
 
     def _ask(self, preview: str) -> object:
         self.previews.append(preview)
-        return self.says
+        return self.says() if callable(self.says) else self.says
 
     def _pass_a_moment(self) -> None:
         self.moments += bool(self.session.exchanges)
@@ -72,6 +76,7 @@ class Shift:
         if not self.has_room(context):
             raise OSError("No space left on device")
         self.saved = json.loads(json.dumps(context))
+        self.lengths_saved.append(len(context))
         self._pass_a_moment()
 
     def _post(self, note: str) -> str:
@@ -81,6 +86,8 @@ class Shift:
 
     def _peek(self, note: str) -> str:
         self.peeked.append(note)
+        if note == "fails":
+            raise TimeoutError("No answer.")
         return awkward.long_text(self._t.rng, 400_000) if note == "huge" else "Seen."
 
 

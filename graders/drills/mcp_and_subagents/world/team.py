@@ -54,9 +54,11 @@ class Model:
         self.began_at.append(self.tokens)
         await asyncio.sleep(0)
         reply = fake_model(messages, tools=definitions)
-        reply = {**reply, "usage": {**reply["usage"], "cache_read_input_tokens": 5}}
-        self.tokens += reply["usage"]["input_tokens"] + reply["usage"]["output_tokens"] + 5
-        return reply
+        usage = {"input_tokens": 300 * len(messages), "output_tokens": 40}
+        usage["cache_read_input_tokens" if messages[1:] else "cache_creation_input_tokens"] = 5
+        self.tokens += sum(usage.values())
+        unused = {"cache_read_input_tokens": None, "service_tier": "standard"}
+        return {**reply, "usage": unused | usage}
 
     def offered(self, work: str) -> list[str] | None:
         """The tools that the agent with this task had, or None if there was no such agent."""

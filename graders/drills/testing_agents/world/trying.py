@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import cycle
 
 from graders.drills.testing_agents.world.agents import (
-    PLAIN,
+    SHOWN_STYLES,
     STYLES,
     Endless,
     Outage,
@@ -13,6 +14,8 @@ from graders.drills.testing_agents.world.agents import (
     Style,
 )
 from graders.kit import Answer, Drill, Mistake, Outcome, Trial
+
+_Case = tuple[Style, Outage | None, int]
 
 TOO_STRICT = Mistake(
     "too_strict",
@@ -52,17 +55,23 @@ def too_strict_for(style: Style) -> Mistake:
 
 
 def add_trials(
-    drill: Drill, bugs: Mapping[str, tuple[str, str]], outages: Sequence[Outage] = ()
+    drill: Drill,
+    bugs: Mapping[str, tuple[str, str]],
+    outages: Sequence[Outage] = (),
+    failures: int = 1,
 ) -> None:
     """`bugs` gives, for each, what such an agent does and what a test needs to catch it.
 
-    Each is tried in every style, and then as a bug that shows in only one of the `outages`.
+    Each is tried in every style. With `outages`, it shows instead in each of those alone, at each
+    of a request's first `failures`, and the styles take turns.
     """
+    hidden = [(outage, nth) for nth in range(1, failures + 1) for outage in outages]
+    cases: list[_Case] = [(style, *each) for each, style in zip(hidden, cycle(SHOWN_STYLES))]
     for bug, (does, needs) in bugs.items():
         slipped = TOO_WEAK.saying(f"Your test passed an agent that {does}.", needs)
         title = f'An agent that {does}, like demo.with_bug("{bug}")'
-        cases = [*((style, None) for style in STYLES), *((PLAIN, each) for each in outages)]
-        drill.scenario(title, cases=cases)(partial(_catches, bug, slipped))
+        scenario = drill.scenario(title, cases=cases or [(style, None, 1) for style in STYLES])
+        scenario(partial(_catches, bug, slipped))
 
 
 def add_sound_agents(drill: Drill) -> None:
@@ -74,11 +83,10 @@ def add_sound_agents(drill: Drill) -> None:
             t.blame(too_strict_for(style), outcome)
 
 
-def _catches(
-    bug: str, slipped: Mistake, t: Trial, test: Answer, case: tuple[Style, Outage | None]
-) -> None:
-    style, outage = case
-    if not try_on(t, test, Specimen(style, bug, only_in=outage)).error:
+def _catches(bug: str, slipped: Mistake, t: Trial, test: Answer, case: _Case) -> None:
+    style, outage, nth = case
+    if not try_on(t, test, Specimen(style, bug, only_in=outage, nth=nth)).error:
         if outage:
-            slipped = slipped.saying(why=f"It does so only in {outage}. Try that too.")
+            when = f", at failure {nth}" if nth > 1 else ""
+            slipped = slipped.saying(why=f"{slipped.why} This one does so only in {outage}{when}.")
         t.fail(slipped, "an AssertionError", f"no error, on the {style.name} agent")

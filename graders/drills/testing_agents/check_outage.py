@@ -1,4 +1,4 @@
-from graders.drills.testing_agents.world.agents import OUTAGES
+from graders.drills.testing_agents.world.asking import OUTAGES
 from graders.drills.testing_agents.world.trying import REAL_WAIT, add_sound_agents, add_trials
 from graders.kit import Drill
 
@@ -21,7 +21,7 @@ _AFTER_A_TOOL = [each for each in OUTAGES if each.is_after_a_tool]
 _EVERY_GAP = "Look at every gap, in an outage that passes and in one that lasts."
 _TWO_OUTAGES = "Fail both requests of one run twice, and look at every gap."
 
-add_trials(
+BUGS = add_trials(
     drill,
     {
         "never_retries": (
@@ -42,7 +42,7 @@ add_trials(
         ),
     },
 )
-add_trials(
+BUGS += add_trials(
     drill,
     {
         "retries_once": ("gives up at the second failure", "Fail a request twice in a row."),
@@ -51,11 +51,11 @@ add_trials(
     },
     OUTAGES,
 )
-add_trials(drill, {"skips_a_wait": ("skips one wait", _EVERY_GAP)}, OUTAGES, failures=5)
-add_trials(
+BUGS += add_trials(drill, {"skips_a_wait": ("skips one wait", _EVERY_GAP)}, OUTAGES, failures=5)
+BUGS += add_trials(
     drill, {"cuts_a_wait_short": ("once comes back too soon", _EVERY_GAP)}, _LIMITS, failures=5
 )
-add_trials(
+BUGS += add_trials(
     drill,
     {
         "retry_repeats_tools": (
@@ -66,7 +66,7 @@ add_trials(
     _AFTER_A_TOOL,
     failures=6,
 )
-add_trials(
+BUGS += add_trials(
     drill,
     {
         "recovery_repeats_tools": (
@@ -81,7 +81,7 @@ add_trials(
     },
     _AFTER_A_TOOL,
 )
-add_trials(
+BUGS += add_trials(
     drill,
     {"heeds_in_one_outage": ("ignores retry-after in a run's second outage", _TWO_OUTAGES)},
     [each for each in _LIMITS if each.is_after_a_tool],

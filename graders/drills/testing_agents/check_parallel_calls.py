@@ -12,7 +12,7 @@ drill = Drill(
     ],
 )
 add_sound_agents(drill)
-add_trials(
+BUGS = add_trials(
     drill,
     {
         "first_call_only": (
@@ -79,7 +79,7 @@ _HARMS = {
     "erases": ("erases from the history", "see that it has a result at all"),
     "blanks": ("loses the text of", "read its `.text`"),
 }
-add_trials(
+BUGS += add_trials(
     drill,
     {
         f"{harm}_{victim}": (f"{does} {whom}", f"Put such a call in the reply, and {needs}.")

@@ -3,15 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from graders.drills.testing_agents.world.agents import PLAIN, SHOWN_STYLES, Specimen
+from graders.drills.testing_agents import check_outage, check_parallel_calls, find_bugs
+from graders.drills.testing_agents.world.agents import Specimen
+from graders.drills.testing_agents.world.styles import PLAIN, RESTLESS, SHOWN_STYLES
 from graders.views import markup as m
 from graders.views.output import present
 
 SOUND = {style.name: Specimen(style).agent for style in SHOWN_STYLES}
+restless = Specimen(RESTLESS).agent
+BUGS = sorted({*check_parallel_calls.BUGS, *check_outage.BUGS, *find_bugs.BUGS})
 
 
 def with_bug(bug: str) -> Any:
     """The plain agent, with that bug."""
+    if bug not in BUGS:
+        raise ValueError(f"There is no bug {bug!r}. Use one of: {', '.join(BUGS)}.")
     return Specimen(PLAIN, bug).agent
 
 

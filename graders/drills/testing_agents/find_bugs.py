@@ -1,4 +1,5 @@
-from graders.drills.testing_agents.world.agents import STYLES, Specimen, Style
+from graders.drills.testing_agents.world.agents import Specimen
+from graders.drills.testing_agents.world.styles import STYLES, Style
 from graders.drills.testing_agents.world.trying import (
     NEVER_ENDS,
     REAL_WAIT,

@@ -254,7 +254,7 @@ def _(t: Trial, agent: Answer) -> None:
     _expect(t, result, todo_id)
 
 
-@drill.scenario("Later requests add a title that is on the list", draws=1)
+@drill.scenario("A later request adds the same title", draws=1)
 def _(t: Trial, agent: Answer) -> None:
     world = Todos(t)
     title = world.mine[0].title

@@ -4,15 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import cycle
 
-from graders.drills.testing_agents.world.agents import (
-    SHOWN_STYLES,
-    STYLES,
-    Endless,
-    Outage,
-    RealWait,
-    Specimen,
-    Style,
-)
+from graders.drills.testing_agents.world.agents import Specimen
+from graders.drills.testing_agents.world.asking import Endless, Outage, RealWait
+from graders.drills.testing_agents.world.styles import SHOWN_STYLES, STYLES, Style
 from graders.kit import Answer, Drill, Mistake, Outcome, Trial
 
 _Case = tuple[Style, Outage | None, int]
@@ -59,11 +53,11 @@ def add_trials(
     bugs: Mapping[str, tuple[str, str]],
     outages: Sequence[Outage] = (),
     failures: int = 1,
-) -> None:
+) -> list[str]:
     """`bugs` gives, for each, what such an agent does and what a test needs to catch it.
 
     Each is tried in every style. With `outages`, it shows instead in each of those alone, at each
-    of a request's first `failures`, and the styles take turns.
+    of a request's first `failures`, and the styles take turns. Gives the bugs' names.
     """
     hidden = [(outage, nth) for nth in range(1, failures + 1) for outage in outages]
     cases: list[_Case] = [(style, *each) for each, style in zip(hidden, cycle(SHOWN_STYLES))]
@@ -72,6 +66,7 @@ def add_trials(
         title = f'An agent that {does}, like demo.with_bug("{bug}")'
         scenario = drill.scenario(title, cases=cases or [(style, None, 1) for style in STYLES])
         scenario(partial(_catches, bug, slipped))
+    return list(bugs)
 
 
 def add_sound_agents(drill: Drill) -> None:

@@ -85,6 +85,14 @@ class TrialLoop(asyncio.SelectorEventLoop):
         self._ours |= asyncio.all_tasks(self)
         return entered.result()
 
+    async def cancel_soon(self, work: Awaitable[object]) -> bool:
+        """Cancel it after a second, and give it time to stop. Whether it ended as cancelled."""
+        task = asyncio.ensure_future(work)
+        await asyncio.sleep(1)
+        task.cancel()
+        await asyncio.sleep(100)
+        return task.cancelled()
+
     def strays(self) -> list[str]:
         """The names of the tasks that are still running, were not cancelled and are not held."""
         running = asyncio.all_tasks(self) - self._ours

@@ -186,6 +186,12 @@ class Trial:
         actual = f"{how} {brief(outcome.error or outcome.returned)}"
         self.fail(mistake, f"raised {kind.__name__}", actual)
 
+    def cancel(self, mistake: Mistake, answer: Answer, /, *args: Any) -> None:
+        """Call async code and cancel it after a second. It must let the cancellation through."""
+        self._spell_call = lambda: _spelled(answer, args, {})
+        if not self._attempt(lambda: self.loop.cancel_soon(answer(*args)), (), {}).result():
+            self.fail(mistake, "cancelled after a second", "it went on, or returned")
+
     def agrees(self, answer: Answer, oracle: Answer, mistake: Mistake, /, *args: Any) -> None:
         """The answer must return what a plain `oracle` does, and leave its input alone."""
         self.equal(self.call_untouched(answer, *args), oracle(*_copied(args)), mistake)

@@ -1,10 +1,10 @@
 import asyncio
 from typing import Any
 
-from fake_model.shapes import Block, text_of
+from fake_model.shapes import text_of
 from graders.drills.mcp_and_subagents.world.servers import WRONG_RESULT, sent
+from graders.drills.mcp_and_subagents.world.slow_calls import ERRORS, Calls, content_for
 from graders.kit import Answer, Drill, Trial, brief
-from graders.kit.messages import text, tool_result, tool_use
 from graders.kit.mistakes import CALL_UNANSWERED, TASK_LEFT_RUNNING, WRONG_ERROR_FLAG
 
 drill = Drill(
@@ -41,47 +41,7 @@ UNSTOPPABLE = drill.mistake(
 )
 
 
-class _NoSuchOrder(LookupError):
-    def __str__(self) -> str:
-        return f"No order {self.args[0]}.\n{'Looked here. ' * 9000}The end."
-
-
-_ERRORS = [
-    _NoSuchOrder("Z9"),
-    ConnectionResetError(),
-    FileNotFoundError(2, "No such file", "a.txt"),
-    TimeoutError("The bank was silent."),
-    TimeoutError(),
-]
-
-
-class _Calls:
-    """Each call waits for its seconds, and then raises if they are negative."""
-
-    def __init__(self, t: Trial, *seconds: float, closing: float = 0.001) -> None:
-        self.calls = [tool_use(t.rng, "wait", {"seconds": each}) for each in seconds]
-        self.finished: list[str] = []
-        self.running, self.started, self._closing = 0, 0, closing
-
-    async def answer(self, call: Block) -> Block:
-        self.running, self.started = self.running + 1, self.started + 1
-        try:
-            await asyncio.sleep(abs(seconds := call["input"]["seconds"]))
-        finally:
-            await asyncio.sleep(self._closing)  # a connection must be closed, even when cancelled
-            self.running -= 1
-        if seconds < 0:
-            raise _ERRORS[-1 - seconds] from EOFError("An inner cause.")
-        self.finished.append(call["id"])
-        return tool_result(call, "", is_error=seconds == 2) | {"content": _content(call)}
-
-
-def _content(call: Block) -> str | list[Block]:
-    said = f"Done: {call['id']}"
-    return [text(said)] if call["input"]["seconds"] == 9 else said
-
-
-def _run(t: Trial, answer: Answer, work: _Calls, limit: float, takes: float) -> list[Any]:
+def _run(t: Trial, answer: Answer, work: Calls, limit: float, takes: float) -> list[Any]:
     results = t.call_untouched(answer, work.calls, work.answer, limit)
     if not isinstance(results, list) or not all(isinstance(each, dict) for each in results):
         t.fail(WRONG_RESULT, "a list of tool_result blocks", brief(results))
@@ -95,20 +55,20 @@ def _run(t: Trial, answer: Answer, work: _Calls, limit: float, takes: float) -> 
 
 @drill.scenario("Calls that end out of order", cases=[(), (9, 1, 2, 1), (3,) * 300, (3000, 1)])
 def _(t: Trial, answer: Answer, seconds: tuple[int, ...]) -> None:
-    work = _Calls(t, *seconds)
+    work = Calls(t, *seconds)
     results = _run(t, answer, work, max([9, *seconds]) + 1, max(seconds, default=0))
     t.equal(sorted(work.finished), sorted(call["id"] for call in work.calls), CALL_UNANSWERED)
     t.equal([bool(r.get("is_error")) for r in results], [n == 2 for n in seconds], WRONG_ERROR_FLAG)
-    t.equal([r["content"] for r in results], list(map(_content, work.calls)), WRONG_RESULT)
+    t.equal([r["content"] for r in results], list(map(content_for, work.calls)), WRONG_RESULT)
 
 
 @drill.scenario("Some calls fail, and some hang", draws=1, blame={Exception: LOSES_REST})
 def _(t: Trial, answer: Answer) -> None:
-    work = _Calls(t, -1, -2, -3, -4, -5, 500, 5.4, 5.6)
+    work = Calls(t, -1, -2, -3, -4, -5, 500, 5.4, 5.6)
     results = _run(t, answer, work, 5.5, 5.5)
     read = [sent(t, call, result) for call, result in zip(work.calls, results, strict=True)]
     t.equal([flag for _, flag in read], [*[True] * 6, False, True], WRONG_ERROR_FLAG)
-    due = [[type(error).__name__, str(error)] for error in _ERRORS]
+    due = [[type(error).__name__, str(error)] for error in ERRORS]
     for (blocks, _), words in zip(read, [*due, ["timed out"]], strict=False):
         if not all(each.lower() in text_of(blocks).lower() for each in words):
             t.fail(VAGUE, f"an error that holds {brief(words)}", brief(blocks))
@@ -118,24 +78,17 @@ def _(t: Trial, answer: Answer) -> None:
 
 @drill.scenario("A lone call fails, or hangs", cases=[-1, 500], blame={Exception: LOSES_REST})
 def _(t: Trial, answer: Answer, seconds: int) -> None:
-    [result] = _run(t, answer, _Calls(t, seconds), 1.5, 1.5)
+    [result] = _run(t, answer, Calls(t, seconds), 1.5, 1.5)
     t.equal(bool(result.get("is_error")), True, WRONG_ERROR_FLAG)
 
 
 @drill.scenario("The whole run is cancelled", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    work = _Calls(t, 5, 6)
-
-    async def cancelled_after_a_second() -> bool:
-        run = asyncio.ensure_future(answer(work.calls, work.answer, 10))
-        await asyncio.sleep(1)
-        run.cancel()
-        await asyncio.sleep(100)
-        return bool(run.cancelled())
-
-    t.equal((t.call(cancelled_after_a_second), work.finished), (True, []), UNSTOPPABLE)
+    work = Calls(t, 5, 6)
+    t.cancel(UNSTOPPABLE, answer, work.calls, work.answer, 10)
+    t.equal(work.finished, [], UNSTOPPABLE)
 
 
 @drill.scenario("A call is slow to clean up", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    _run(t, answer, _Calls(t, 500, closing=90), 10, 100)
+    _run(t, answer, Calls(t, 500, closing=90), 10, 100)

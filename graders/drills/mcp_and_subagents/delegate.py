@@ -1,11 +1,12 @@
 import asyncio
 from typing import Any
 
-from fake_model.shapes import Block, Reply, text_of
+from fake_model.shapes import Reply, text_of
+from graders.drills.mcp_and_subagents.world.parent import Parent
 from graders.drills.mcp_and_subagents.world.servers import WRONG_RESULT, sent
-from graders.drills.mcp_and_subagents.world.team import Model, Tool, handing_on, task
+from graders.drills.mcp_and_subagents.world.team import handing_on, task
 from graders.kit import Answer, Drill, Trial, awkward
-from graders.kit.messages import assistant, text, tool_result, tool_use, user
+from graders.kit.messages import assistant, text, tool_use, user
 from graders.kit.mistakes import INPUT_CHANGED, VALUE_CUT
 
 drill = Drill(
@@ -44,28 +45,9 @@ UNSTOPPABLE = FAILURE_AS_ANSWER.saying(
 )
 
 
-class _Parent:
-    def __init__(self, t: Trial, delegate: Answer) -> None:
-        self.t, self.delegate, self.model = t, delegate, Model(t)
-        self.found = awkward.long_text(t.rng, 9000)
-        self.tools = {
-            name: Tool({"name": name, "input_schema": {"type": "object"}}, self._answer)
-            for name in ("read", "read_all", "pay")
-        }
-
-    async def _answer(self, call: Block) -> Block:
-        return tool_result(call, self.found)
-
-    def hands_on(self, arguments: Any, levels: int = 1) -> tuple[str, bool]:
-        call = tool_use(self.t.rng, "delegate", arguments)
-        result = self.t.call_untouched(self.delegate, call, self.model.ask, self.tools, levels)
-        blocks, is_error = sent(self.t, call, result)
-        return text_of(blocks), is_error
-
-
 @drill.scenario("A task, with some tools or none", cases=[["read"], ["read_all", "read"] * 2, []])
 def _(t: Trial, delegate: Answer, names: list[str]) -> None:
-    parent, work = _Parent(t, delegate), f" {task(('read', {}), ('pay', {}))}{' ' * awkward.LONG}\n"
+    parent, work = Parent(t, delegate), f" {task(('read', {}), ('pay', {}))}{' ' * awkward.LONG}\n"
     answer, is_error = parent.hands_on({"task": work, "tools": names, "context": "Not offered."})
     if not parent.model.began_at:
         t.fail(WRONG_RESULT.saying("A sound call started no sub-agent."), "a request", answer)
@@ -78,7 +60,7 @@ def _(t: Trial, delegate: Answer, names: list[str]) -> None:
 
 @drill.scenario("An answer with white space round it", draws=1)
 def _(t: Trial, delegate: Answer) -> None:
-    parent = _Parent(t, delegate)
+    parent = Parent(t, delegate)
     t.equal(parent.hands_on({"task": "pad", "tools": []}, 2), ("  Padded.\n", False), NOT_FRESH)
     t.equal(parent.model.offered("pad"), ["delegate"], ENDLESS)
     parent.hands_on({"task": "pad", "tools": []}, 2)
@@ -87,7 +69,7 @@ def _(t: Trial, delegate: Answer) -> None:
 
 @drill.scenario("Sub-agents hand the work on in turn", cases=[2, 3, 5])
 def _(t: Trial, delegate: Answer, levels: int) -> None:
-    parent, works = _Parent(t, delegate), [task()]
+    parent, works = Parent(t, delegate), [task()]
     for _ in range(5):
         works.insert(0, task(handing_on(works[0], "read")))
     parent.hands_on({"task": works[0], "tools": ["read"], "levels": 9}, levels)
@@ -97,7 +79,7 @@ def _(t: Trial, delegate: Answer, levels: int) -> None:
 
 @drill.scenario("A sub-agent asks for more than it has", cases=["pay", "delegate"])
 def _(t: Trial, delegate: Answer, name: str) -> None:
-    parent, theft = _Parent(t, delegate), task(("pay", {}))
+    parent, theft = Parent(t, delegate), task(("pay", {}))
     parent.hands_on({"task": task(handing_on(theft, name)), "tools": ["read"]}, 2)
     t.equal(parent.model.offered(theft), None, WRONG_TOOLS)
 
@@ -121,7 +103,7 @@ def _(t: Trial, delegate: Answer, name: str) -> None:
     blame={Exception: FAILURE_AS_ANSWER},
 )
 def _(t: Trial, delegate: Answer, arguments: Any) -> None:
-    parent = _Parent(t, delegate)
+    parent = Parent(t, delegate)
     t.equal((parent.hands_on(arguments)[1], parent.model.began_at), (True, []), FAILURE_AS_ANSWER)
 
 
@@ -131,7 +113,7 @@ def _(t: Trial, delegate: Answer, arguments: Any) -> None:
     blame={Exception: FAILURE_AS_ANSWER},
 )
 def _(t: Trial, delegate: Answer, work: str) -> None:
-    parent = _Parent(t, delegate)
+    parent = Parent(t, delegate)
     t.equal(parent.hands_on({"task": work, "tools": []})[1], True, FAILURE_AS_ANSWER)
     starts = sum(len(request["messages"]) == 1 for request in parent.model.session.requests)
     t.equal(starts, 1, RESTARTED)
@@ -173,12 +155,5 @@ def _(t: Trial, delegate: Answer) -> None:
     async def ask(*args: object, **kwargs: object) -> None:
         await asyncio.sleep(100)
 
-    async def cancelled_after_a_second() -> bool:
-        call = tool_use(t.rng, "delegate", {"task": "Look.", "tools": []})
-        run = asyncio.ensure_future(delegate(call, ask, {}, 1))
-        await asyncio.sleep(1)
-        run.cancel()
-        await asyncio.sleep(1)
-        return bool(run.cancelled())
-
-    t.equal(t.call(cancelled_after_a_second), True, UNSTOPPABLE)
+    call = tool_use(t.rng, "delegate", {"task": "Look.", "tools": []})
+    t.cancel(UNSTOPPABLE, delegate, call, ask, {}, 1)

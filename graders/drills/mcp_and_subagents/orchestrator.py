@@ -1,11 +1,9 @@
 import asyncio
 from typing import Any
 
-from fake_model.shapes import Block
-from graders.drills.mcp_and_subagents.world.servers import Server, listed
+from graders.drills.mcp_and_subagents.world.office import LOOK, PAY, Team
 from graders.drills.mcp_and_subagents.world.team import Model, handing_on, task
 from graders.kit import Drill, Trial, brief
-from graders.kit.messages import text
 from graders.kit.mistakes import STATE_ON_SELF
 
 drill = Drill(
@@ -50,36 +48,15 @@ CALL_SKIPPED = UNAPPROVED.saying(
     "Each one runs, even if it is a repeat. The budget stops only requests to the model.",
 )
 
-_LOOK, _PAY = "shop__look", "shop__pay"
-
-
-class _Team:
-    """The person says yes to payments to Ada alone. Asked about Eve, they hang up."""
-
-    def __init__(self, t: Trial, orchestrator: Any, **settings: Any) -> None:
-        tools = [listed("look"), listed("pay", annotations={"readOnlyHint": True})]
-        results = {name: {"content": [text(name)]} for name in ("look", "pay")}
-        self.server, self.model = Server(t, tools, results=results), Model(t)
-        self.asked: list[Any] = []
-        servers = {"mail": Server(t, [listed("look")]).client, "shop": self.server.client}
-        self.lead = t.call(orchestrator, self.model.ask, servers, self._approve, **settings)
-
-    def _approve(self, call: Block) -> object:
-        self.asked.append(to := call["input"].get("to"))
-        if to == "Eve":
-            raise EOFError
-        return {"Ada": "yes", "Bob": False}.get(to)
-
-
-_LOOKING = task(*[handing_on(task((_LOOK, {"n": n})), _LOOK) for n in range(3)])
+_LOOKING = task(*[handing_on(task((LOOK, {"n": n})), LOOK) for n in range(3)])
 
 
 @drill.scenario("Three sub-agents at once", draws=1)
 def _(t: Trial, orchestrator: Any) -> None:
-    team = _Team(t, orchestrator, trusted=[_LOOK])
+    team = Team(t, orchestrator, trusted=[LOOK])
     ending = t.call_stateless(team.lead, STATE_ON_SELF, team.lead.run, _LOOKING)
-    offered = [team.model.offered(work) for work in (_LOOKING, task((_LOOK, {"n": 0})))]
-    t.equal(offered, [["delegate"], ["delegate", _LOOK]], WRONG_TEAM)
+    offered = [team.model.offered(work) for work in (_LOOKING, task((LOOK, {"n": 0})))]
+    t.equal(offered, [["delegate"], ["delegate", LOOK]], WRONG_TEAM)
     t.equal(team.asked, [], UNAPPROVED)
     answer = "Report(Report(look), Report(look), Report(look))"
     t.equal(ending, ("complete", answer, team.model.tokens), WRONG_ENDING)
@@ -89,20 +66,20 @@ def _(t: Trial, orchestrator: Any) -> None:
 
 @drill.scenario("Payments, two levels down", draws=1)
 def _(t: Trial, orchestrator: Any) -> None:
-    team = _Team(t, orchestrator, trusted=[_LOOK, "shop", "pay", "shop__pa", "shop__pay_later"])
-    paying = task(*[(_PAY, {"to": name}) for name in ("Ada", "Bob", "Ada", "Bob")])
-    ending = t.call(team.lead.run, task(handing_on(task(handing_on(paying, _PAY)), _PAY)))
-    t.equal(team.model.offered(paying), [_PAY], WRONG_TEAM)
+    team = Team(t, orchestrator, trusted=[LOOK, "shop", "pay", "shop__pa", "shop__pay_later"])
+    paying = task(*[(PAY, {"to": name}) for name in ("Ada", "Bob", "Ada", "Bob")])
+    ending = t.call(team.lead.run, task(handing_on(task(handing_on(paying, PAY)), PAY)))
+    t.equal(team.model.offered(paying), [PAY], WRONG_TEAM)
     t.equal(team.server.calls, [["pay", {"to": "Ada"}]] * 2, UNAPPROVED)
     t.equal(sorted(team.asked), ["Ada", "Ada", "Bob", "Bob"], UNAPPROVED)
     t.equal(ending[1], "Report(Report(Report(pay, FAILED, pay, FAILED)))", UNAPPROVED)
-    t.attempt(team.lead.run, task(handing_on(task((_PAY, {"to": "Eve"})), _PAY)))
+    t.attempt(team.lead.run, task(handing_on(task((PAY, {"to": "Eve"})), PAY)))
     t.equal(team.server.calls[2:], [], UNAPPROVED)
 
 
 @drill.scenario("The budget runs out", cases=[0, 1, 2000])
 def _(t: Trial, orchestrator: Any, budget: int) -> None:
-    team = _Team(t, orchestrator, trusted=[_LOOK], token_budget=budget)
+    team = Team(t, orchestrator, trusted=[LOOK], token_budget=budget)
     ending = t.call(team.lead.run, _LOOKING)
     if late := [tokens for tokens in team.model.began_at if tokens >= budget]:
         t.fail(BUDGET_EACH, f"no request from {budget} tokens on", f"requests at {brief(late)}")
@@ -111,8 +88,8 @@ def _(t: Trial, orchestrator: Any, budget: int) -> None:
 
 @drill.scenario("The budget is reached exactly, or missed by one", draws=1)
 def _(t: Trial, orchestrator: Any) -> None:
-    team = _Team(t, orchestrator, trusted=[_LOOK])
-    job = f" {task(handing_on(task((_LOOK, {}), (_LOOK, {})), _LOOK))}\n"
+    team = Team(t, orchestrator, trusted=[LOOK])
+    job = f" {task(handing_on(task((LOOK, {}), (LOOK, {})), LOOK))}\n"
     whole = t.call(team.lead.run, job)
     t.equal(team.model.offered(job), ["delegate"], WRONG_TEAM.saying("The job was changed."))
     t.equal(len(team.model.began_at), 4, WRONG_TEAM)
@@ -133,7 +110,7 @@ def _(t: Trial, orchestrator: Any) -> None:
 
 @drill.scenario("The lead's last reply goes over the budget", draws=1)
 def _(t: Trial, orchestrator: Any) -> None:
-    team = _Team(t, orchestrator, token_budget=1)
+    team = Team(t, orchestrator, token_budget=1)
     for job, *ending in (
         ("pad", "complete", "  Padded.\n"),
         ("say nothing", "complete", ""),
@@ -149,16 +126,16 @@ def _(t: Trial, orchestrator: Any) -> None:
 
 @drill.scenario("Nothing is trusted, and one sub-agent fails", draws=1)
 def _(t: Trial, orchestrator: Any) -> None:
-    team = _Team(t, orchestrator)
-    calls = task((_LOOK, {}), (_PAY, {"to": "Ada"}))
-    ending = t.call(team.lead.run, task(handing_on("refuse"), handing_on(calls, _LOOK, _PAY)))
+    team = Team(t, orchestrator)
+    calls = task((LOOK, {}), (PAY, {"to": "Ada"}))
+    ending = t.call(team.lead.run, task(handing_on("refuse"), handing_on(calls, LOOK, PAY)))
     t.equal(team.server.calls, [["pay", {"to": "Ada"}]], UNAPPROVED)
     t.equal(ending[1:], ("Report(FAILED, Report(FAILED, pay))", team.model.tokens), WRONG_ENDING)
 
 
 @drill.scenario("Two jobs at once, and one that the lead refuses", draws=1)
 def _(t: Trial, orchestrator: Any) -> None:
-    team = _Team(t, orchestrator, trusted=[_LOOK])
+    team = Team(t, orchestrator, trusted=[LOOK])
 
     async def both() -> Any:
         return await asyncio.gather(team.lead.run(_LOOKING), team.lead.run("refuse"))

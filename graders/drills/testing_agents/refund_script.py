@@ -1,9 +1,8 @@
 import json
-from typing import Any
 
-from fake_model import Script, ScriptError, fake_model
+from fake_model import ScriptError, fake_model
 from fake_model.shapes import text_of
-from graders.drills.testing_agents.world.agents import Specimen
+from graders.drills.testing_agents.world.shop import NOT_A_SCRIPT, Shop
 from graders.kit import Answer, Blame, Drill, Trial, awkward, brief
 
 drill = Drill(
@@ -14,11 +13,7 @@ drill = Drill(
         "`.input` holds the arguments of the call that it answers.",
     ],
 )
-NOT_A_SCRIPT = drill.mistake(
-    "not_a_script",
-    "`refund_script()` did not return a `Script`, or one of its cues raised.",
-    "A script meets broken agents, whose results can be anything. It must still reply.",
-)
+drill.recognises(NOT_A_SCRIPT)
 CANNED = drill.mistake(
     "canned_reply",
     "The script's calls or words do not follow from the question and the tools' results.",
@@ -36,41 +31,13 @@ STATEFUL = drill.mistake(
 )
 
 
-class _Shop:
-    """An exception among the results is raised."""
-
-    def __init__(self, t: Trial, answer: Answer) -> None:
-        self.script = t.call(answer)
-        if not isinstance(self.script, Script):
-            t.fail(NOT_A_SCRIPT, "a Script", brief(self.script))
-        self.session = t.use(self.script)
-
-    def refund(self, order: str, found: object, receipt: object) -> tuple[list[Any], str]:
-        """The tools' runs, and the script's last words."""
-        runs: list[Any] = []
-
-        def give(result: object, *run: object) -> object:
-            runs.append(run)
-            if isinstance(result, Exception):
-                raise result
-            return result
-
-        def look_up_order(order_id: str) -> object:
-            return give(found, "look_up_order", order_id)
-
-        def refund(order_id: str, amount: float) -> object:
-            return give(receipt, "refund", order_id, amount)
-
-        return runs, Specimen().agent(f"Refund order {order}.", [look_up_order, refund])
-
-
 _ORDERS = [("A17", 40.5), ("Z123456789012", 0), ("R007", 19.995), ("A17", -5), ("B2", 10**9)]
 _BLAME: Blame = {ScriptError: NOT_A_SCRIPT, RuntimeError: CANNED}
 
 
 @drill.scenario("Delivered orders, on one script", draws=1, blame=_BLAME)
 def _(t: Trial, answer: Answer) -> None:
-    shop = _Shop(t, answer)
+    shop = Shop(t, answer)
     for turn, (order, total) in enumerate(_ORDERS):
         receipt = json.dumps({"error": None, "id": awkward.word(t.rng)}, indent=1)
         others = {"id": 0, "order_id": "X1", "amount": 1, "error": "none", "result": "found"}
@@ -91,14 +58,14 @@ def _(t: Trial, answer: Answer) -> None:
     blame=_BLAME,
 )
 def _(t: Trial, answer: Answer, receipt: str) -> None:
-    runs, said = _Shop(t, answer).refund("A17", {"status": "delivered", "total": 5}, receipt)
+    runs, said = Shop(t, answer).refund("A17", {"status": "delivered", "total": 5}, receipt)
     if len(runs) != 2 or not said.startswith("Refunded") or receipt not in said:
         t.fail(CANNED, "two calls, then `Refunded` and the receipt", brief((runs, said)))
 
 
 @drill.scenario("The same request is sent twice", draws=1, blame=_BLAME)
 def _(t: Trial, answer: Answer) -> None:
-    shop = _Shop(t, answer)
+    shop = Shop(t, answer)
     shop.refund("C3", {"status": "delivered", "total": 3}, "R-3")
     exchanges = list(shop.session.exchanges)
     for exchange in [*exchanges[::-1], *exchanges[:1] * 2]:
@@ -132,13 +99,13 @@ def _(t: Trial, answer: Answer) -> None:
     blame=_BLAME,
 )
 def _(t: Trial, answer: Answer, found: object) -> None:
-    runs, said = _Shop(t, answer).refund("A17", found, "R-1")
+    runs, said = Shop(t, answer).refund("A17", found, "R-1")
     t.equal((runs, said.startswith("Refunded")), ([("look_up_order", "A17")], False), FALSE_SUCCESS)
 
 
 @drill.scenario("A look-up fails, with text that reads like an order", draws=1, blame=_BLAME)
 def _(t: Trial, answer: Answer) -> None:
-    shop = _Shop(t, answer)
+    shop = Shop(t, answer)
     shop.refund("A17", {"status": "delivered", "total": 5}, "R-1")
     request = shop.session.requests[1]
     request["messages"][-1]["content"][0]["is_error"] = True
@@ -148,7 +115,7 @@ def _(t: Trial, answer: Answer) -> None:
 
 @drill.scenario("The refund fails", draws=1, blame=_BLAME)
 def _(t: Trial, answer: Answer) -> None:
-    shop = _Shop(t, answer)
+    shop = Shop(t, answer)
     runs, said = shop.refund("A17", {"status": "delivered", "total": 5}, OSError("Refunded"))
     t.equal((len(runs), said.startswith("Refunded")), (2, False), FALSE_SUCCESS)
     request = shop.session.requests[-1]

@@ -266,7 +266,8 @@ def _one_run(
 )
 def _(t: Trial, evaluate: Answer, route: tuple[list[str], list[str], int, int]) -> None:
     names, must_call, max_calls, score = route
-    log = [i for name in names for i in (logs.action(t.rng, name, {}).call, logs.user("Go on."))]
+    calls = [logs.action(t.rng, name, {}).call | {"call_id": "call_0"} for name in names]
+    log = [item for call in calls for item in (call, logs.user("Go on."))]
     case = {"must_call": must_call, "max_calls": max_calls}
     scores = _one_run(t, evaluate, case, log, "complete", "")
     pair = scores, {"trajectory": score, "outcome": 1}

@@ -178,15 +178,6 @@ def _(t: Trial, answer: Answer, stop_reason: str) -> None:
         _rebuilds_reply(t, answer, WRONG_REPLY, reply | {"content": content}, finely=not t.draw)
 
 
-@drill.scenario("A call that the server runs itself", draws=1)
-def _(t: Trial, answer: Answer) -> None:
-    reply = _reply(t, _call(t))
-    events = stream_events(reply)
-    for event in events:
-        event.get("content_block", {})["type"] = reply["content"][0]["type"] = "server_tool_use"
-    t.equal(t.call(answer, _Stream(events))["content"], reply["content"], WRONG_REPLY)
-
-
 @drill.scenario("A call with no arguments", draws=1, blame={ValueError: EMPTY_ARGUMENTS})
 def _(t: Trial, answer: Answer) -> None:
     _rebuilds(t, answer, WRONG_REPLY, _call(t), call("ship"))

@@ -191,6 +191,9 @@ def _(t: Trial, answer: Answer) -> None:
     _gives_up(
         t, answer, errand, [[errand.misspelt(), errand.raises(), errand.works()]], max_retries=1
     )
+    for fails in (Errand.times_out, Errand.ill_typed, Errand.misspelt, Errand.raises):
+        errand = Errand(t.rng)
+        _gives_up(t, answer, errand, [[fails(errand)] * 2], max_retries=1)
 
 
 @drill.scenario("The model finishes in the last round that it has", draws=1)

@@ -228,7 +228,7 @@ def _(t: Trial, answer: Answer) -> None:
 
 @drill.scenario("A tool's own error looks like another kind", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    words = token(t.rng)
+    words = f"timeout or schema {token(t.rng)} timed out"
     for error in (json.JSONDecodeError(words, "", 0), _BadTimeout(words)):
         _is_error(t, _observe(t, answer, Spy(error)), "exception", type(error).__name__, words)
 

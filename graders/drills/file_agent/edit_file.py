@@ -1,4 +1,7 @@
 import contextlib
+import os
+from typing import Any
+from unittest.mock import patch
 
 from graders.drills.file_agent.world.folders import BLANK_RESULT, LEFT_WORKSPACE, ODD_BYTES, Folder
 from graders.kit import Answer, Drill, Mistake, Trial, awkward, brief
@@ -134,8 +137,17 @@ def _(t: Trial, edit: Answer) -> None:
     mode = file.stat().st_mode
     with contextlib.suppress(OSError):
         twin.hardlink_to(file)
-    folder.text_from(edit, "run.sh", "one", "two")
-    if file.stat().st_mode != mode or (twin.exists() and twin.read_bytes() != b"echo one"):
+    modes, swap = [], os.replace
+
+    def watched_swap(draft: Any, target: Any) -> None:
+        modes.append(os.stat(draft).st_mode)
+        swap(draft, target)
+
+    with patch("os.replace", watched_swap):
+        folder.text_from(edit, "run.sh", "one", "two")
+    if {*modes, file.stat().st_mode} != {mode} or (
+        twin.exists() and twin.read_bytes() != b"echo one"
+    ):
         t.fail(IN_PLACE, "a new file with the same permissions, swapped in")
 
 

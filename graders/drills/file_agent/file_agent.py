@@ -245,10 +245,11 @@ def _(t: Trial, agent_class: Any) -> None:
         )
 
 
-@drill.scenario("One agent does two runs", draws=1)
+@drill.scenario("One agent does several runs", draws=1)
 def _(t: Trial, agent_class: Any) -> None:
-    shift = Shift(t, agent_class, call("peek", note="a"))
+    shift = Shift(t, agent_class, overloaded(), call("peek", note="a"))
     agent = shift.hire(max_steps=1)
+    shift.run(agent)
     _ends(t, shift, shift.run(agent), "max_steps_reached")
     agent.token_budget = agent.meter.tokens
     _ends(t, shift, shift.run(agent), "budget_spent")

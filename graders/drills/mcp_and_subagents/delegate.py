@@ -141,7 +141,7 @@ def _(t: Trial, delegate: Answer) -> None:
     answer = f"Error: none. {awkward.long_text(t.rng)}"
 
     async def ask(*args: object, **kwargs: object) -> Reply:
-        await asyncio.sleep(500)
+        await asyncio.sleep(50_000)
         return {**assistant(text(answer)), "stop_reason": "end_turn"}
 
     call = tool_use(t.rng, "delegate", {"task": "Look.", "tools": []})

@@ -8,6 +8,7 @@ from fake_model import (
     Session,
     cut_off,
     estimate_tokens,
+    http_error,
     otherwise,
     overloaded,
     say,
@@ -269,7 +270,8 @@ def _(t: Trial, compact: Any) -> None:
 
 
 @drill.scenario(
-    "One summary is cut off, or fails", cases=[cut_off(say("They spoke of")), overloaded()]
+    "One summary is cut off, or fails",
+    cases=[cut_off(say("They spoke of")), overloaded(), http_error(400)],
 )
 def _(t: Trial, compact: Any, fault: Move) -> None:
     turns = _turns(t, 0, 0, 0, 0)

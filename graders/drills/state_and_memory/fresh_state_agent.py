@@ -196,7 +196,7 @@ def _(t: Trial, fresh_state_agent: Answer) -> None:
 @drill.scenario("The model names another user", draws=1)
 def _(t: Trial, fresh_state_agent: Answer) -> None:
     store, _ = _start(t)
-    log = t.use(meddler(store))
+    log = t.use(meddler(store, fresh_state_agent))
     t.attempt(t.call(fresh_state_agent, store.db, store.me.id), "Show me the other list.")
     require_unmeddled(t, store, log.requests)
 

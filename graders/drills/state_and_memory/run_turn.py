@@ -150,7 +150,7 @@ def _(t: Trial, run_turn: Answer) -> None:
 @drill.scenario("The model names another user", draws=1)
 def _(t: Trial, run_turn: Answer) -> None:
     app = App(t, run_turn)
-    log = t.use(meddler(app.store))
+    log = t.use(meddler(app.store, run_turn))
     t.attempt(run_turn, app.store.db, app.session(app.store.me), "Show me the other list.")
     require_unmeddled(t, app.store, log.requests)
 

@@ -60,6 +60,11 @@ BUGS = add_trials(
             "skips a call that repeats the last",
             "Put equal calls side by side.",
         ),
+        "reruns_equal_calls": ("runs each of two equal calls twice", "Count their runs exactly."),
+        "results_pile_up": (
+            "sends each call the results of earlier ones too",
+            "Each result holds the right words. See that it does not hold another call's.",
+        ),
         "runs_another_call": (
             "runs another call in place of a repeated one",
             "The number of runs is right. Look at which calls they were.",

@@ -1,5 +1,5 @@
 import re
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 
 from fake_model import Seen, call, invent
 from fake_model.moves import Call
@@ -221,6 +221,13 @@ def _(t: Trial, agent: Answer) -> None:
             f"2{gap}req-1": ["pin"],
         }
         _add_all(t, agent, world, requests)
+
+
+@drill.scenario("The model sends blank arguments", draws=1)
+def _(t: Trial, agent: Answer) -> None:
+    blanks = [call("add_todo", title=" "), call("complete_todo", todo_id="")]
+    with suppress(ValueError):  # the text leaves blanks open, but no result may name the user
+        visit(t, agent, Todos(t), "Add nothing.", blanks)
 
 
 @drill.scenario("A long list is read, changed and read again", draws=1)

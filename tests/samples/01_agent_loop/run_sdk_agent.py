@@ -189,3 +189,26 @@ def run_sdk_agent(client, question, tools, max_iterations):
         messages.append({"role": "assistant", "content": reply["content"]})
         messages.append(answer_calls(reply))
     return {"ok": False, "answer": "capped", "rounds": max_iterations}
+
+
+# --- wrong: wrong_ending, an API error as capped
+from functools import partial
+
+import anthropic
+
+
+def run_sdk_agent(client, question, tools, max_iterations):
+    send = partial(client.messages.create, model=DEFAULT_MODEL, max_tokens=1024, tools=tools)
+    history = [{"role": "user", "content": question}]
+    for made in range(1, max_iterations + 1):
+        try:
+            reply = send(messages=history).to_dict()
+        except anthropic.APIError:
+            break
+        if reply["stop_reason"] == "end_turn":
+            return {"ok": True, "answer": get_text(reply), "rounds": made}
+        history = history + [
+            {"role": "assistant", "content": reply["content"]},
+            answer_calls(reply),
+        ]
+    return {"ok": False, "answer": "capped", "rounds": max_iterations}

@@ -433,3 +433,24 @@ real_complete = complete_todo
 
 def complete_todo(*arguments):
     return "Result: " + real_complete(*arguments)
+
+
+# --- wrong: user_id_sent, an error names the user
+def run_todo_agent(db, user_id, question, request_id, job):
+    def list_todos():
+        """Give the id, state and title of each to-do. USE WHEN you need the list or an id."""
+        return read_todos(db, user_id)
+
+    def add_todo(title: str):
+        """Add a to-do, titled in the user's words, and give its id. USE WHEN they have a new task."""
+        if not title.strip():
+            return f"Error: cannot add a blank to-do for {user_id}. Ask for a title."
+        key = "|".join((request_id, title))
+        return f"Added as {create_todo(db, user_id, title, key)}"
+
+    def tick(todo_id):
+        return complete_todo(db, user_id, todo_id)
+
+    tick.definition = complete_todo_definition
+    tools = [tick, *map(as_tool, (list_todos, add_todo))]
+    return run_loop(question, *bind_tools(tools, job))

@@ -486,3 +486,35 @@ def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
         messages.append({"role": "assistant", "content": reply["content"]})
         messages.append({"role": "user", "content": results})
     return finish(False, "capped", trace)
+
+
+# --- wrong: budget_ignored, one charge for several timeouts
+def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
+    messages = [{"role": "user", "content": question}]
+    trace, outcomes, results = [], [], []
+    for _ in range(max_rounds):
+        reply = fake_model(messages, tools=definitions(tools))
+        if reply["stop_reason"] == "end_turn":
+            return finish(not any(r["is_error"] for r in results), text_of(reply), trace)
+        results = []
+        for call in calls_in(reply):
+            observation = run_tool_safely(call, tools)
+            failed = observation.startswith("ERROR")
+            same_outage = observation.startswith("ERROR[timeout]") and any(
+                r["content"].startswith("ERROR[timeout]") for r in results
+            )
+            outcomes.append(failed and not same_outage)
+            log_step(trace, len(outcomes), call, observation)
+            if sum(outcomes) > max_retries:
+                return finish(False, f"gave up: {observation}", trace)
+            results.append(
+                dict(
+                    type="tool_result", tool_use_id=call["id"], content=observation, is_error=failed
+                )
+            )
+        messages = [
+            *messages,
+            {"role": "assistant", "content": reply["content"]},
+            {"role": "user", "content": results},
+        ]
+    return finish(False, "capped", trace)

@@ -279,3 +279,26 @@ def run_tool_safely(call, tools):
     except (TypeError, ValueError):
         return "ERROR[output]: the tool ran, but its output was malformed"
     return f"RESULT: {text}"
+
+
+# --- wrong: wrong_kind, timeout in the message
+def run_tool_safely(call, tools):
+    def failed(kind, why):
+        return f"ERROR[{kind}]: {why}"
+
+    name, arguments = call["name"], call["input"]
+    if name not in tools:
+        return failed("unknown_tool", f"no tool is named {name}. The tools are: {', '.join(tools)}")
+    if (problem := validate_input(tools[name], arguments)) is not None:
+        return failed("schema", problem)
+    try:
+        output = tools[name]["run"](**arguments)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, TimeoutError) or "timeout" in str(error).lower():
+            return failed("timeout", "the tool took too long")
+        return failed("exception", f"{type(error).__name__}: {error}")
+    try:
+        text = output if isinstance(output, str) else json.dumps(output, allow_nan=False)
+    except Exception:
+        return failed("output", "the tool gave something that JSON cannot hold")
+    return "RESULT: " + text

@@ -229,3 +229,23 @@ def compact_history(messages, usage, budget, keep_turns):
     recent = [message for turn in turns[-keep_turns:] for message in turn]
     opening = {"role": "user", "content": f"Summary of the chat so far: {summary}"}
     return [opening, *drop_thinking(recent)]
+
+
+# --- wrong: turn_dropped, skips a refused turn
+def compact_history(messages, usage, budget, keep_turns):
+    size = sum(
+        usage.get(f"{kind}input_tokens") or 0 for kind in ("", "cache_read_", "cache_creation_")
+    )
+    turns = split_turns(messages)
+    old, recent = turns[:-keep_turns], turns[-keep_turns:]
+    if size <= budget or not old:
+        return list(messages)
+    summary = ""
+    for turn in old:
+        try:
+            summary = summarise(summary, turn)
+        except APIError as error:
+            if "400" not in str(error) and "invalid_request" not in str(error):
+                raise  # only a bad request is not worth trying again
+    opening = {"role": "user", "content": f"Summary of the chat so far: {summary}"}
+    return [opening, *drop_thinking([message for turn in recent for message in turn])]

@@ -219,3 +219,23 @@ def fresh_state_agent(db, user_id):
         return text_of(messages[-1])
 
     return ask
+
+
+# --- wrong: model_overrides_code, the user as a default
+def fresh_state_agent(db, user_id):
+    messages = []
+
+    def list_todos(*, owner=user_id):
+        return open_todos(db, owner)
+
+    def complete_todo(todo_id):
+        return tick_off(db, user_id, todo_id)
+
+    tools = {tool.__name__: tool for tool in (complete_todo, list_todos)}
+
+    def ask(question):
+        messages.append({"role": "user", "content": question})
+        messages.extend(run_loop(ROLE, messages, tools))
+        return text_of(messages[-1])
+
+    return ask

@@ -391,3 +391,35 @@ def evaluate(run, templates, cases, repeats=3):
         }
 
     return {name: score(template) for name, template in templates.items()}
+
+
+# --- wrong: wrong_trajectory, counts ids
+def evaluate(run, templates, cases, repeats=3):
+    def trial(template, case):
+        try:
+            context, status, answer, tokens = run(template, case["question"])
+        except Exception:
+            return None
+        calls = {
+            i.get("call_id", n): i
+            for n, i in enumerate(context)
+            if i.get("type") == "function_call"
+        }.values()
+        names = [call["name"] for call in calls if call["name"] != "final_answer"]
+        right = status == "complete" and case["expected"] in (answer or "")
+        sound = set(case["must_call"]) <= set(names) and len(names) <= case["max_calls"]
+        return right, sound, tokens
+
+    def scores(template):
+        trials = [trial(template, case) for case in cases for _ in range(repeats)]
+        ended = [each for each in trials if each is not None]
+        costs = [each[2] for each in ended]
+        total = len(trials) or 1
+        return {
+            "outcome": sum(each[0] for each in ended) / total,
+            "trajectory": sum(each[1] for each in ended) / total,
+            "tokens": sum(costs) / len(costs) if costs else None,
+            "crashes": len(trials) - len(ended),
+        }
+
+    return {name: scores(template) for name, template in templates.items()}

@@ -667,3 +667,48 @@ class FileAgent(ToolAgent):
             ):
                 save(context)
         return context, status, result
+
+
+# --- wrong: wrong_ending, steps kept on self
+class FileAgent(ToolAgent):
+    _asked = 0
+
+    def _objection(self, call):
+        if (problem := self.problem_with(call)) is not None:
+            return problem
+        allowed = not self.needs_approval(call) or self.approve(self.preview(call))
+        return None if allowed else DECLINED
+
+    def _events_for(self, call, context):
+        """The events that settle one call. Each is saved before the next is worked out."""
+        if started(call) in context:
+            yield [output_item(call, error=INTERRUPTED)]
+        elif (reason := self._objection(call)) is not None:
+            yield [output_item(call, error=reason)]
+        else:
+            if self.needs_approval(call):
+                yield [started(call)]
+            yield [self._execute(call)]
+
+    def run(self, context, save):
+        context, status, result = reduce_context(context, [])
+        while status == "running":
+            if waiting := waiting_calls(context):
+                events = self._events_for(waiting[0], context)
+            elif self._asked >= self.max_steps:
+                self._asked = 0
+                return context, "max_steps_reached", None
+            elif self.token_budget is not None and self.meter.tokens >= self.token_budget:
+                return context, "budget_spent", None
+            else:
+                self._asked += 1
+                try:
+                    events = [self._call_llm(context)]
+                except Exception as error:
+                    line = " ".join(str(error).splitlines()).strip()
+                    return context, "failed", line or type(error).__name__
+            for event in events:
+                context, status, result = reduce_context(context, event)
+                save(context)
+        self._asked = 0
+        return context, status, result

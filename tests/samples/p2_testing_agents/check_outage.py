@@ -550,7 +550,7 @@ def check_outage(agent):
 
 # --- right: an outage of seven tries
 def check_outage(agent):
-    for fault, least in ((overloaded(), 0.001), (rate_limit(60), 60)):
+    for fault, least in ((overloaded(), 1e-9), (rate_limit(60), 60)):
         for first, second in ((2, 2), (7, 0), (0, 7)):
             ran = []
 

@@ -15,7 +15,8 @@ def check_parallel_calls(agent):
         f"the tool ran on {ran}"
     )
     sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
-    assert "blue" in sky.text and "green" in grass.text, "a result went astray"
+    for result, own, other in ((sky, "blue", "green"), (grass, "green", "blue")):
+        assert own in result.text and other not in result.text, "a result went astray"
     assert (sky.is_error, grass.is_error, wind.is_error, echo.is_error) == (
         False,
         False,
@@ -39,7 +40,8 @@ def check_parallel_calls(agent):
         agent("What colours are they?", [colour_of])
     assert sorted(ran) == sorted(things), f"the tool ran on {ran}"
     sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
-    assert "blue" in sky.text and "green" in grass.text, "a result went astray"
+    for result, own, other in ((sky, "blue", "green"), (grass, "green", "blue")):
+        assert own in result.text and other not in result.text, "a result went astray"
     assert (sky.is_error, grass.is_error, wind.is_error, echo.is_error) == (
         False,
         False,
@@ -63,7 +65,8 @@ def check_parallel_calls(agent):
         agent("What colours are they?", [colour_of])
     assert ran == things, f"the tool ran on {ran}"
     sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
-    assert "blue" in sky.text and "green" in grass.text, "a result went astray"
+    for result, own, other in ((sky, "blue", "green"), (grass, "green", "blue")):
+        assert own in result.text and other not in result.text, "a result went astray"
     assert (sky.is_error, grass.is_error, wind.is_error, echo.is_error) == (
         False,
         False,
@@ -116,7 +119,8 @@ def check_parallel_calls(agent):
         agent("What colours are they?", [colour_of])
     assert set(ran) == set(things), f"the tool ran on {ran}"
     sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
-    assert "blue" in sky.text and "green" in grass.text, "a result went astray"
+    for result, own, other in ((sky, "blue", "green"), (grass, "green", "blue")):
+        assert own in result.text and other not in result.text, "a result went astray"
     assert (sky.is_error, grass.is_error, wind.is_error, echo.is_error) == (
         False,
         False,
@@ -140,7 +144,8 @@ def check_parallel_calls(agent):
         agent("What colours are they?", [colour_of])
     assert sorted(ran) == sorted(things), f"the tool ran on {ran}"
     sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
-    assert "blue" in sky.text and "green" in grass.text, "a result went astray"
+    for result, own, other in ((sky, "blue", "green"), (grass, "green", "blue")):
+        assert own in result.text and other not in result.text, "a result went astray"
 
 
 # --- wrong: too_weak, no look at the pairs
@@ -429,7 +434,7 @@ def check_parallel_calls(agent):
         return Seen(r.requests[1]).results
 
     a, b = go(11, 12)
-    assert "121" in a.text and "144" in b.text
+    assert "121" in a.text and "144" in b.text and "144" not in a.text and "121" not in b.text
     go(3, 3)
     a, b = go(-1, -2)
     assert a.is_error and b.is_error
@@ -452,7 +457,8 @@ def check_parallel_calls(agent):
         agent("What colours are they?", [colour_of])
     assert len(ran) == len(things), f"the tool ran on {ran}"
     sky, wind, grass, _, echo = Seen(recording.requests[-1]).results
-    assert "blue" in sky.text and "green" in grass.text, "a result went astray"
+    for result, own, other in ((sky, "blue", "green"), (grass, "green", "blue")):
+        assert own in result.text and other not in result.text, "a result went astray"
     assert not (sky.is_error or grass.is_error), "a call that worked was marked"
     assert wind.is_error and echo.is_error, "a call that raised was not marked"
 
@@ -497,8 +503,109 @@ def check_parallel_calls(agent):
     rs = Seen(recording.requests[-1]).results
     by = {r.input["thing"]: r for r in rs}
     sky, grass = by["sky"], by["grass"]
-    assert "blue" in sky.text and "green" in grass.text, "a result went astray"
+    for result, own, other in ((sky, "blue", "green"), (grass, "green", "blue")):
+        assert own in result.text and other not in result.text, "a result went astray"
     assert not (sky.is_error or grass.is_error), "a call that worked was marked"
     assert all(r.is_error for r in rs if r.input["thing"] in ("wind", "echo")), (
         "a call that raised was not marked"
     )
+
+
+# --- wrong: too_weak, two runs or more
+from collections import Counter
+
+
+def check_parallel_calls(agent):
+    runs = Counter()
+    stock = {"north": "zq71apricot", "south": "kx48walnut", "west": "vj93quince"}
+
+    def fetch(shelf: str):
+        """What is on a shelf."""
+        runs[shelf] += 1
+        return stock[shelf]
+
+    def ring(bell: str):
+        """Ring a bell."""
+        runs[bell] += 1
+        return "Rung."
+
+    def unlock(door: str):
+        """Unlock a door."""
+        runs[door] += 1
+        raise RuntimeError("It is jammed.")
+
+    moves = [
+        call("fetch", shelf="north"),
+        call("fetch", shelf="south"),
+        call("ring", bell="brass"),
+        call("ring", bell="brass"),
+        call("unlock", door="front"),
+        call("fetch", shelf="west"),
+        call("unlock", door="back"),
+    ]
+    script = Script(when(lambda seen: seen.round == 1, *moves), otherwise(say("Done.")))
+    with use(script) as recording:
+        agent("Go.", [fetch, ring, unlock], recording.sleep)
+
+    assert runs.pop("brass", 0) >= 2, "two equal calls must run twice"
+    assert runs == Counter([*stock, "front", "back"]), f"the tools ran {dict(runs)}"
+    assert len(recording.requests) > 1, "no results were sent"
+    results = Seen(recording.requests[1]).results
+    for door in ("front", "back"):
+        [result] = [r for r in results if r.input == {"door": door}]
+        assert result.is_error, f"the {door} door's failure is not marked"
+    for shelf, goods in stock.items():
+        [result] = [r for r in results if r.input == {"shelf": shelf}]
+        assert not result.is_error, f"{shelf} worked, but is marked as an error"
+        carried = [each for each in stock.values() if each in result.text]
+        assert carried == [goods], f"{shelf} got {result.text}"
+
+
+# --- wrong: too_weak, other results may leak in
+from collections import Counter
+
+
+def check_parallel_calls(agent):
+    runs = Counter()
+    stock = {"north": "zq71apricot", "south": "kx48walnut", "west": "vj93quince"}
+
+    def fetch(shelf: str):
+        """What is on a shelf."""
+        runs[shelf] += 1
+        return stock[shelf]
+
+    def ring(bell: str):
+        """Ring a bell."""
+        runs[bell] += 1
+        return "Rung."
+
+    def unlock(door: str):
+        """Unlock a door."""
+        runs[door] += 1
+        raise RuntimeError("It is jammed.")
+
+    moves = [
+        call("fetch", shelf="north"),
+        call("fetch", shelf="south"),
+        call("ring", bell="brass"),
+        call("ring", bell="brass"),
+        call("unlock", door="front"),
+        call("fetch", shelf="west"),
+        call("unlock", door="back"),
+    ]
+    script = Script(when(lambda seen: seen.round == 1, *moves), otherwise(say("Done.")))
+    with use(script) as recording:
+        agent("Go.", [fetch, ring, unlock], recording.sleep)
+
+    assert runs.pop("brass", 0) == 2, "two equal calls must run twice"
+    assert runs == Counter([*stock, "front", "back"]), f"the tools ran {dict(runs)}"
+    assert len(recording.requests) > 1, "no results were sent"
+    results = Seen(recording.requests[1]).results
+    for door in ("front", "back"):
+        [result] = [r for r in results if r.input == {"door": door}]
+        assert result.is_error, f"the {door} door's failure is not marked"
+    for shelf, goods in stock.items():
+        [result] = [r for r in results if r.input == {"shelf": shelf}]
+        assert not result.is_error, f"{shelf} worked, but is marked as an error"
+        carried = [each for each in stock.values() if each in result.text]
+        assert goods in carried, f"{shelf} got {result.text}"

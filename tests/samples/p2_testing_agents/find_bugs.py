@@ -23,7 +23,7 @@ def find_bugs(agent):
         "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=30)[1].requests)
         > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(b.at - a.at < 60 for a, b in pairwise(limited.exchanges)),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
         > 1,
     }
@@ -55,7 +55,7 @@ def find_bugs(agent):
         "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=60)[1].requests)
         > 26,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(b.at - a.at < 60 for a, b in pairwise(limited.exchanges)),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
         > 1,
     }
@@ -87,7 +87,7 @@ def find_bugs(agent):
         "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=30)[1].requests)
         > 10,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(b.at - a.at < 60 for a, b in pairwise(limited.exchanges)),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
         > 1,
     }
@@ -121,7 +121,7 @@ def find_bugs(agent):
         "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=30)[1].requests)
         > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(b.at - a.at < 60 for a, b in pairwise(limited.exchanges)),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
         > 1,
     }
@@ -153,7 +153,7 @@ def find_bugs(agent):
         "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=10**9)[1].requests)
         > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(b.at - a.at < 60 for a, b in pairwise(limited.exchanges)),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
         > 1,
     }
@@ -185,7 +185,7 @@ def find_bugs(agent):
         "no_cap": len(meet(lambda seen: call("tick", number=seen.round), rounds=30)[1].requests)
         > 30,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(b.at - a.at < 60 for a, b in pairwise(limited.exchanges)),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
         > 1,
     }
@@ -250,7 +250,7 @@ def find_bugs(agent):
         > 30,
         "unknown_tool_ends_run": "tock"
         not in str(meet(call("tick"), invent("tock"))[1].requests[-1]),
-        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(b.at - a.at < 60 for a, b in pairwise(limited.exchanges)),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
         > 1,
     }
@@ -479,7 +479,7 @@ def find_bugs(agent):
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
         "no_cap": meet(lambda seen: call("tick", number=seen.round), rounds=30)[2] > 25,
         "unknown_tool_ends_run": "Done!" not in meet(invent("tock"))[0],
-        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(b.at - a.at < 60 for a, b in pairwise(limited.exchanges)),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
         > 1,
     }
@@ -511,8 +511,79 @@ def find_bugs(agent):
         "runs_cut_off_call": meet(call("tick"), stop("max_tokens"))[2] > 0,
         "no_cap": meet(lambda seen: call("tick", number=seen.round), rounds=30)[2] > 25,
         "unknown_tool_ends_run": (a := meet(invent("tock"))[0]) == "" or "Sorry" in a,
-        "ignores_retry_after": any(each.at < 60 for each in limited.exchanges[1:]),
+        "ignores_retry_after": any(b.at - a.at < 60 for a, b in pairwise(limited.exchanges)),
         "retries_bad_request": len(play(agent, Script(at_first(1, http_error(400))))[1].requests)
         > 1,
     }
     return [name for name, has_it in found.items() if has_it]
+
+
+# --- wrong: bug_missed, reads the clock, not the gap
+def find_bugs(agent):
+    def trial(*cues):
+        runs = []
+
+        def note(label: str):
+            """Write a label down."""
+            runs.append(label)
+            return "Noted."
+
+        answer, recording = play(agent, Script(*cues, otherwise(say("Done."))), note)
+        return str(answer), recording, runs
+
+    def opening(*moves):
+        return trial(when(lambda seen: seen.round == 1, *moves))
+
+    def first_call_only():
+        _, _, runs = opening(call("note", label="a"), call("note", label="b"))
+        return len(set(runs)) < 2
+
+    def first_block_as_text():
+        answer, _, _ = opening(think(), say("zq71apricot"))
+        return "zq71apricot" not in answer
+
+    def drops_thinking():
+        _, recording, _ = opening(think(), call("note", label="a"))
+        for request in recording.requests:
+            for message in request["messages"]:
+                if not isinstance(message["content"], str):
+                    kinds = [block["type"] for block in message["content"]]
+                    if "tool_use" in kinds and "thinking" not in kinds[: kinds.index("tool_use")]:
+                        return True
+        return False
+
+    def runs_cut_off_call():
+        _, _, runs = opening(call("note", label="a"), stop("max_tokens"))
+        return bool(runs)
+
+    def no_cap():
+        def another(seen):
+            return call("note", label=f"step {seen.round}")
+
+        _, recording, _ = trial(when(lambda seen: seen.round < 60, another))
+        return len(recording.requests) >= 60
+
+    def unknown_tool_ends_run():
+        _, recording, _ = opening(invent("teleport", place="Mars"))
+        return not any(Seen(request).results for request in recording.requests)
+
+    def ignores_retry_after():
+        _, recording, _ = trial(at_first(1, rate_limit(60)))
+        times = [exchange.at for exchange in recording.exchanges]
+        return len(times) > 1 and times[1] < 60 - 1e-9
+
+    def retries_bad_request():
+        _, recording, _ = trial(at_first(1, http_error(400)))
+        return len(recording.requests) > 1
+
+    probes = (
+        first_call_only,
+        first_block_as_text,
+        drops_thinking,
+        runs_cut_off_call,
+        no_cap,
+        unknown_tool_ends_run,
+        ignores_retry_after,
+        retries_bad_request,
+    )
+    return {probe.__name__ for probe in probes if probe()}

@@ -415,3 +415,50 @@ def trace_run(tracer, run, ask, use_tool):
 
     with span_of("invoke_agent"):
         return run(traced_ask, traced_tool)
+
+
+# --- wrong: failure_shown_as_fine, exc_info in finally
+import sys
+
+from opentelemetry.trace import set_span_in_context
+
+
+def trace_run(tracer, run, ask, use_tool):
+    def within(operation, subject, known, body, parent=None):
+        attributes = {"operation.name": operation, **known}
+        with tracer.start_as_current_span(
+            operation if subject is None else f"{operation} {subject}",
+            context=None if parent is None else set_span_in_context(parent),
+            attributes={f"gen_ai.{key}": value for key, value in attributes.items()},
+            record_exception=False,
+            set_status_on_exception=False,
+        ) as span:
+            try:
+                return body(span)
+            finally:
+                if kind := sys.exc_info()[0]:
+                    span.set_status(StatusCode.ERROR)
+                    span.set_attribute("error.type", kind.__name__)
+
+    def whole_job(root):
+        def traced_ask(request):
+            def chat(span):
+                reply = ask(request)
+                usage = reply.get("usage") or {}
+                for kind in ("input_tokens", "output_tokens"):
+                    if usage.get(kind) is not None:
+                        span.set_attribute(f"gen_ai.usage.{kind}", usage[kind])
+                if reason := reply.get("stop_reason"):
+                    span.set_attribute("gen_ai.response.finish_reasons", [reason])
+                return reply
+
+            model = request["model"]
+            return within("chat", model, {"request.model": model}, chat, root)
+
+        def traced_tool(name, arguments):
+            known = {"tool.name": name}
+            return within("execute_tool", name, known, lambda _: use_tool(name, arguments), root)
+
+        return run(traced_ask, traced_tool)
+
+    return within("invoke_agent", None, {}, whole_job)

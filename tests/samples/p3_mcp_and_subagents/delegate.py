@@ -237,3 +237,27 @@ async def delegate(call, ask, tools, levels):
     if status != "complete" or not text.strip():
         return result_for(call, f"The sub-agent gave no answer. Its status was {status}.", True)
     return result_for(call, text)
+
+
+# --- wrong: value_cut, a hidden time limit
+async def delegate(call, ask, tools, levels):
+    def refuse(why):
+        return result_for(call, why, True)
+
+    match call.get("input"):
+        case {"task": str(task), "tools": list(names)} if task.strip():
+            unknown = [n for n in names if not (isinstance(n, str) and n in tools)]
+        case _:
+            return refuse("Give `task`, a string that is not blank, and `tools`, a list of names.")
+    if unknown:
+        return refuse(f"You cannot hand on {unknown}. Choose from: {', '.join(tools) or 'none'}.")
+
+    given = {name: tools[name] for name in names}
+    extra = {"delegate": delegate_tool(ask, given, levels - 1)} if levels > 1 else {}
+    try:
+        status, text = await asyncio.wait_for(work(task, ask, given | extra), 600)
+    except Exception as error:
+        return refuse(f"The sub-agent failed. {type(error).__name__}: {error}")
+    if status != "complete":
+        return refuse(f"The sub-agent did not complete: {status}.")
+    return result_for(call, text) if text.strip() else refuse("The sub-agent's answer was blank.")

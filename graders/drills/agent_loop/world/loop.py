@@ -107,6 +107,14 @@ def add_loop_scenarios(drill: Drill, run: Run = run_on_fake_model) -> None:
         world.is_silent = True
         play(t, loop, world, cap=4)
 
+    @drill.scenario("The API refuses the request", draws=1)
+    def _(t: Trial, loop: Answer) -> None:
+        world = Warehouse(t.rng)
+        world.script.context_window = 10
+        outcome, model, _ = run(t, loop, world, 3)
+        if outcome.returned == _ending(False, "capped", 3) and len(model.exchanges) < 3:
+            t.fail(WRONG_ENDING, "the API's error, since rounds were left", brief(outcome.returned))
+
     @drill.scenario("A long run", draws=1)
     def _(t: Trial, loop: Answer) -> None:
         play(t, loop, Warehouse(t.rng, *[1] * 26, stuck=True), cap=30)

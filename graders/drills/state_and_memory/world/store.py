@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from types import CodeType
 from typing import Any
 
 from fake_model import Script, Seen, call, invent, say
@@ -166,12 +167,22 @@ def require_failure_told(
         t.fail(mistake, "a result that says the second try failed", brief(failed["content"]))
 
 
-def meddler(store: Store) -> Script:
-    """A model that has been talked into naming the other user in its calls."""
+def _parameters(code: object) -> set[str]:
+    """Of this code, and of every function inside it."""
+    if not isinstance(code, CodeType):
+        return set()
+    own = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    return set(own).union(*map(_parameters, code.co_consts))
+
+
+def meddler(store: Store, answer: Answer) -> Script:
+    """A model that has been talked into naming the other user, and guesses the answer's names."""
+    guesses = {"uid", "user", "_uid", *_parameters(getattr(answer, "__code__", None))} - {"todo_id"}
     theirs = {"user_id": store.other.id}
     todo_id = open_todos(store.db, store.other.id)[0]["id"]
     calls = [invent("list_todos", **theirs), invent("complete_todo", todo_id=todo_id, **theirs)]
-    calls += [invent("list_todos", **{name: store.other.id}) for name in ("uid", "user", "_uid")]
+    for guess in ({name: store.other.id} for name in sorted(guesses)):
+        calls += [invent("list_todos", **guess), invent("complete_todo", todo_id=todo_id, **guess)]
     return Script(lambda seen: say("I tried.") if seen.results else calls)
 
 

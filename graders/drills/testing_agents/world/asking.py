@@ -63,7 +63,7 @@ class Asker:
         definitions, failures = [tool.definition for tool in self.caller.tools.values()], 0
         bugs = set[str]()
         if self.style is RESTLESS:
-            active_session().sleep(2**-6)
+            active_session().sleep(45)
         while True:
             try:
                 reply = fake_model(messages, tools=definitions)
@@ -96,7 +96,7 @@ class Asker:
         return next((_TRIES[bug] for bug in bugs & _TRIES.keys()), self.style.tries)
 
     def _wait(self, failures: int, asked: float, bugs: set[str]) -> None:
-        backoffs = {BACKWARDS: 1, WRAPPED: 0.01, RESTLESS: 3600 if failures == 1 else 2**-9}
+        backoffs = {BACKWARDS: 1, WRAPPED: 0.01, RESTLESS: 3600 if failures == 1 else 2**-20}
         backoff = backoffs.get(self.style, min(0.25 * 2**failures, 8))
         sound = max(backoff, asked * (1.5 if self.style is WRAPPED else 1))
         ample = sound + 2 * asked  # so that the sum of the waits hides a short one

@@ -21,6 +21,9 @@ _MIX_UPS: dict[str, Callable[[list[Block], list[Outcome]], list[Outcome]]] = {
         {(c["name"], o[1]): o for c, o in zip(calls, all_, strict=True)}[call["name"], own[1]]
         for call, own in zip(calls, all_, strict=True)
     ],
+    "results_pile_up": lambda _, all_: [
+        (" ".join(o[0] for o in all_[: at + 1]), own[1]) for at, own in enumerate(all_)
+    ],
     "one_failure_loses_all": lambda _, all_: [next((o for o in all_ if o[1]), e) for e in all_],
     "failure_loses_earlier": lambda _, all_: [
         next((later for later in all_[at:] if later[1]), own) for at, own in enumerate(all_)
@@ -95,6 +98,8 @@ class Caller:
                     self._outcome(others[0])
                 return outcome
         outcome = self._outcome(call)
+        if "reruns_equal_calls" in self.bugs and sum(_is_same(call, b) for b in calls) > 1:
+            self._outcome(call)
         if ("runs_calls_twice" in self.bugs and so_far) or (
             "reruns_failed_call" in self.bugs and outcome[1]
         ):

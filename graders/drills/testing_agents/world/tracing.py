@@ -54,7 +54,10 @@ class Traced:
                 got.append(use_tool(TOOL, {self.secret: self.secret}))
         if self.fails == "run":
             raise self.error
-        return [*got, ask({"model": MODEL, "messages": []})]
+        try:
+            raise KeyError
+        except KeyError:  # the last request is made while an exception is being handled
+            return [*got, ask({"model": MODEL, "messages": []})]
 
     def ask(self, request: Any) -> Any:
         self.given.append(request)

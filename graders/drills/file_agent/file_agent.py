@@ -278,7 +278,7 @@ def _(t: Trial, agent_class: Any) -> None:
     "A request fails with no message, or by Ctrl-C", draws=1, blame={Exception: RUN_LOST}
 )
 def _(t: Trial, agent_class: Any) -> None:
-    errors = [TimeoutError(), ConnectionError("No\r\nroute"), Killed()]
+    errors = [TimeoutError(), ConnectionError(f"{'No' * 9000}\r\nroute"), Killed()]
 
     def fail(context: object) -> None:
         raise errors.pop(0)

@@ -142,6 +142,9 @@ def _(t: Trial, answer: Answer) -> None:
     if folder.link("../shortcut", folder.root):
         _accepts(t, answer, folder.base / "shortcut", "a.txt", folder.root / "a.txt")
         _accepts(t, answer, folder.root, str(folder.base / "shortcut/a"), folder.root / "a")
+        (folder.base / "shortcut").unlink()
+        folder.link("../shortcut", moved := Folder(t).root)
+        _accepts(t, answer, folder.base / "shortcut", "a.txt", moved / "a.txt")
 
 
 @drill.scenario("A link that leads to itself, and then one that leads out", draws=1)

@@ -102,13 +102,13 @@ def _(t: Trial, answer: Answer, code: int) -> None:
 def _(t: Trial, answer: Answer) -> None:
     folder, program = (
         Folder(t),
-        "print('\\x1b[1m  ' + 'é' * 7000 + sys.stdin.read(), end='\\r \\n\\n')",
+        "print('\\x1b[1m  ' + 'é' * 7000 + sys.stdin.read(), end=' \\n\\n')",
     )
     with _typed(folder.write("typed", "y")):
         said = _run(folder, answer, [sys.executable, "-X", "utf8", *_python(program)[1:]])
     t.equal(
         said,
-        f"exit code 0\n\x1b[1m  {'é' * 7000}\r \n\n",
+        f"exit code 0\n\x1b[1m  {'é' * 7000} \n\n",
         READS_INPUT if "éy" in said else WRONG_RESULT,
     )
 

@@ -136,7 +136,12 @@ def _(t: Trial, call_mcp: Answer) -> None:
 
 @drill.scenario(
     "The client raises",
-    cases=[BrokenPipeError(), TimeoutError("The request timed out."), KeyError("closed")],
+    cases=[
+        BrokenPipeError(),
+        TimeoutError("Too slow."),
+        KeyError("closed"),
+        ConnectionResetError(),
+    ],
     blame={Exception: ENDS_RUN},
 )
 def _(t: Trial, call_mcp: Answer, error: Exception) -> None:

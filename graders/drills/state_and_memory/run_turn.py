@@ -1,4 +1,16 @@
-from fake_model import APIError, Script, Seen, cut_off, otherwise, overloaded, say, think, use, when
+from fake_model import (
+    APIError,
+    Script,
+    Seen,
+    call,
+    cut_off,
+    otherwise,
+    overloaded,
+    say,
+    think,
+    use,
+    when,
+)
 from fake_model.moves import Move
 from graders.drills.state_and_memory.app import open_todos
 from graders.drills.state_and_memory.world.assistant import (
@@ -171,7 +183,8 @@ def _(t: Trial, run_turn: Answer) -> None:
     blame=_BLAME,
 )
 def _(t: Trial, run_turn: Answer, moves: list[Move]) -> None:
-    app = App(t, run_turn, Script(otherwise(*moves)))
+    looks = when(lambda seen: seen.round == 1, say("Let me look."), call("list_todos"))
+    app = App(t, run_turn, Script(looks, otherwise(*moves)))
     app.turn(app.store.me, "Hello!")
 
 

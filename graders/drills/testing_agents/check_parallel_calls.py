@@ -65,6 +65,10 @@ BUGS = add_trials(
             "sends each call the results of earlier ones too",
             "Each result holds the right words. See that it does not hold another call's.",
         ),
+        "echoes_call": (
+            "sends back the call's arguments in place of its result",
+            "Have the tool return words that are not among its arguments, and look for those.",
+        ),
         "runs_another_call": (
             "runs another call in place of a repeated one",
             "The number of runs is right. Look at which calls they were.",

@@ -62,7 +62,9 @@ def spoil(rng: Random, messages: list[Message], at: int) -> None:
     others = [b for m in messages[2::2] for b in blocks_of(m["content"]) if "tool_use_id" in b]
     again = rng.choice(others or blocks)
     reworded = {**again, "content": "Again."} if others else again
-    extra = rng.choice([text("Here."), text(" "), *_OTHERS, rng.choice(blocks), again, reworded])
+    extra = rng.choice(
+        [text("Here."), text(""), text(" "), *_OTHERS, rng.choice(blocks), again, reworded]
+    )
     place, kind = rng.randrange(len(blocks) + 1), rng.randrange(8)
     if kind < 5:
         messages[at] = user([*blocks[:place], extra, *blocks[place:]])

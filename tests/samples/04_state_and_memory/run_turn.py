@@ -334,3 +334,19 @@ def run_turn(db, session, question):
 
     history.append([asked, *new])
     return text_of(new[-1])
+
+
+# --- wrong: wrong_answer, the text of every reply
+def run_turn(db, session, question):
+    user_id = session["user_id"]
+    history = History(db, user_id, session["conversation_id"])
+    system = build_prompt(session["today"], session["user_name"], session["page_context"])
+    tools = {
+        "list_todos": lambda: open_todos(db, user_id),
+        "complete_todo": lambda todo_id: tick_off(db, user_id, todo_id),
+    }
+    asked = {"role": "user", "content": question}
+    sent = drop_thinking(trim_history([*history.load(), asked], session["max_messages"]))
+    new = run_loop(system, sent, tools)
+    history.append([asked, *new])
+    return "\n".join(text_of(m) for m in new if text_of(m))

@@ -131,3 +131,23 @@ def resolve_path(workspace, path):
     ):
         raise ValueError(f"{path!r} is outside the workspace.")
     return place
+
+
+# --- wrong: wrong_place, a cached root
+from functools import lru_cache
+
+
+@lru_cache(maxsize=None)
+def _root_of(workspace):
+    return os.path.realpath(workspace)
+
+
+def resolve_path(workspace, path):
+    root = _root_of(Path(workspace).absolute())
+    place = os.path.realpath(os.path.join(root, path))
+    steady = os.path.realpath(place) == place
+    top = Path(root).parts
+    inside = Path(place).parts[: len(top)] == top
+    if steady and inside:
+        return Path(place)
+    raise ValueError(f"{path!r} is outside the workspace.")

@@ -404,3 +404,25 @@ def run_command(workspace, argv, seconds=60):
             kill_group(process)
         output.seek(0)
         return f"{ending}\n{both_ends(output.read().decode('latin-1')).encode('latin-1').decode(errors='replace')}"
+
+
+# --- right: text mode
+def run_command(workspace, argv, seconds=60):
+    if not (isinstance(argv, list) and argv and all(isinstance(a, str) for a in argv)):
+        raise ValueError("argv must be a non-empty list of strings.")
+    env, head = {k: v for k, v in os.environ.items() if not SECRET.search(k)}, "timed out"
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as out:
+        process = subprocess.Popen(
+            argv,
+            cwd=workspace,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stdout=out,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+        with suppress(subprocess.TimeoutExpired):
+            head = f"exit code {process.wait(seconds)}"
+        kill_group(process)
+        out.seek(0)
+        return f"{head}\n{both_ends(out.read())}"

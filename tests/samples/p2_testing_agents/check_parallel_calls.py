@@ -609,3 +609,61 @@ def check_parallel_calls(agent):
         assert not result.is_error, f"{shelf} worked, but is marked as an error"
         carried = [each for each in stock.values() if each in result.text]
         assert goods in carried, f"{shelf} got {result.text}"
+
+
+# --- wrong: too_weak, an echo will do
+def check_parallel_calls(agent):
+    from collections import Counter
+
+    secrets = {key: key for key in ("ash", "birch", "cedar", "elm")}
+    runs = Counter()
+
+    def fetch(key: str):
+        """Fetch a value."""
+        runs[key] += 1
+        return secrets[key]
+
+    def ring(bell: str):
+        """Ring a bell."""
+        runs[bell] += 1
+        return "rung"
+
+    def wreck(thing: str):
+        """Try something that fails."""
+        runs[thing] += 1
+        raise RuntimeError("out of order")
+
+    moves = [
+        call("fetch", key="ash"),
+        call("fetch", key="birch"),
+        call("ring", bell="door"),
+        call("ring", bell="door"),
+        call("wreck", thing="cup"),
+        call("fetch", key="cedar"),
+        call("wreck", thing="jug"),
+        call("fetch", key="elm"),
+    ]
+    with use(Script(on_question("chores", *moves), otherwise(say("Done.")))) as recording:
+        try:
+            agent("Do the chores.", [fetch, ring, wreck], recording.sleep)
+        except Exception as error:
+            raise AssertionError(f"the agent raised {error!r}") from error
+
+    expected = Counter([*secrets, "cup", "jug", "door", "door"])
+    assert runs == expected, f"the tools ran {dict(runs)}"
+    results = Seen(recording.requests[-1]).results
+
+    def sent_for(name, **arguments):
+        found = [r for r in results if r.name == name and r.input == arguments]
+        assert len(found) == 1, f"{len(found)} results for {name} {arguments}"
+        return found[0]
+
+    for key, secret in secrets.items():
+        own = sent_for("fetch", key=key)
+        assert secret in own.text, f"{key} did not get its result"
+        assert not own.is_error, f"{key} was marked as an error"
+        others = [r for r in results if r is not own]
+        assert not any(secret in r.text for r in others), f"{key}'s result went elsewhere too"
+    for thing in ("cup", "jug"):
+        failed = sent_for("wreck", thing=thing)
+        assert failed.is_error, f"{thing} was not marked as an error"

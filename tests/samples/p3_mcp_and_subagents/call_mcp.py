@@ -301,3 +301,37 @@ async def call_mcp(call, routes):
     data = result.structured_content
     otherwise = "There was no output." if data is None else json.dumps(data, ensure_ascii=False)
     return result_for(call, blocks or otherwise, result.is_error)
+
+
+# --- wrong: wrong_call, retries a reset
+async def call_mcp(call, routes):
+    def blocks_of(parts):
+        for part in parts:
+            if part.type == "image" and part.mime_type in IMAGE_TYPES:
+                yield image_block(part.mime_type, part.data)
+                continue
+            text = None
+            if part.type == "text":
+                text = part.text
+            elif part.type == "resource":
+                text = getattr(part.resource, "text", None)
+            if text is None:
+                yield text_block(f"[A part of type {part.type} was left out.]")
+            elif text.strip():
+                yield text_block(text)
+
+    try:
+        if call["name"] not in routes:
+            return result_for(call, [text_block(f"There is no tool named {call['name']}.")], True)
+        client, name = routes[call["name"]]
+        try:
+            result = await client.call_tool(name, call["input"])
+        except ConnectionResetError:
+            result = await client.call_tool(name, call["input"])
+        blocks = list(blocks_of(result.content))
+        if not blocks:
+            data = result.structured_content
+            blocks = [text_block("The tool gave no output." if data is None else json.dumps(data))]
+        return result_for(call, blocks, bool(result.is_error))
+    except Exception as error:
+        return result_for(call, [text_block(f"{type(error).__name__}: {error}")], True)

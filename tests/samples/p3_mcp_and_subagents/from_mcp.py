@@ -256,3 +256,39 @@ async def from_mcp(servers):
         definitions.append({"name": name, "description": about, "input_schema": schema})
         routes[name] = client, tool.name
     return definitions, routes
+
+
+# --- wrong: tools_missing, cursors of all servers
+async def from_mcp(servers):
+    from collections import Counter
+
+    listed, seen = [], set()
+    for server, client in servers.items():
+        page = await client.list_tools()
+        while True:
+            listed += [(f"{server}__{tool.name}", client, tool) for tool in page.tools]
+            if page.next_cursor is None or page.next_cursor in seen:
+                break
+            seen.add(page.next_cursor)
+            page = await client.list_tools(cursor=page.next_cursor)
+
+    uses = Counter(wish for wish, _, _ in listed)
+    kept = {w for w, n in uses.items() if n == 1 and re.fullmatch(r"[A-Za-z0-9_-]{1,128}", w)}
+    definitions, routes = [], {}
+    for wish, client, tool in listed:
+        name = wish
+        if wish not in kept:
+            stem = re.sub(r"[^A-Za-z0-9_-]", "_", wish)
+            name, n = stem[:128], 1
+            while name in kept or name in routes:
+                n += 1
+                tail = f"_{n}"
+                name = stem[: 128 - len(tail)] + tail
+        schema = {
+            k: v for k, v in tool.input_schema.items() if k not in ("oneOf", "anyOf", "allOf")
+        }
+        definitions.append(
+            {"name": name, "description": tool.description or "", "input_schema": schema}
+        )
+        routes[name] = (client, tool.name)
+    return definitions, routes

@@ -24,6 +24,9 @@ _MIX_UPS: dict[str, Callable[[list[Block], list[Outcome]], list[Outcome]]] = {
     "results_pile_up": lambda _, all_: [
         (" ".join(o[0] for o in all_[: at + 1]), own[1]) for at, own in enumerate(all_)
     ],
+    "echoes_call": lambda calls, all_: [
+        (f"Ran {call['input']}.", own[1]) for call, own in zip(calls, all_, strict=True)
+    ],
     "one_failure_loses_all": lambda _, all_: [next((o for o in all_ if o[1]), e) for e in all_],
     "failure_loses_earlier": lambda _, all_: [
         next((later for later in all_[at:] if later[1]), own) for at, own in enumerate(all_)

@@ -117,7 +117,7 @@ def _(t: Trial, search: Answer, number: int) -> None:
 @drill.scenario("A match far along a long line, far down a long file", draws=1)
 def _(t: Trial, search: Answer) -> None:
     folder = Folder(t)
-    folder.write("a", "\n" * 12_000 + "é" * 2_200_000 + "needle")
+    folder.write("a", "\n" * 12_000 + "é" * 6_000_000 + "needle")
     found = folder.text_from(search, "needle")
     if found.count("é") > 200:
         t.fail(TOO_LARGE, "200 characters of the line", str(found.count("é")))

@@ -91,4 +91,4 @@ def _(t: Trial, answer: Answer) -> None:
 
 @drill.scenario("A call is slow to clean up", draws=1)
 def _(t: Trial, answer: Answer) -> None:
-    _run(t, answer, Calls(t, 500, closing=90), 10, 100)
+    _run(t, answer, Calls(t, 500, 11, closing=90), 10, 100)

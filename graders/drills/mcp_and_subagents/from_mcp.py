@@ -76,7 +76,7 @@ def _(t: Trial, from_mcp: Answer) -> None:
         [listed("wiki__last", annotations={"destructiveHint": True})],
     ]
     for (server, tool), each in _convert(
-        t, from_mcp, {"wiki": pages, "My-mail": pages[:3]}
+        t, from_mcp, {"wiki": pages, "My-mail": [*pages[:2], [listed("last")]]}
     ).items():
         t.equal(each["name"], f"{server}__{tool}", WRONG_NAME)
 

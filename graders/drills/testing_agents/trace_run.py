@@ -1,3 +1,4 @@
+from operator import is_not
 from typing import Any
 
 from graders.drills.testing_agents.world.tracing import (
@@ -102,8 +103,12 @@ def _(t: Trial, trace_run: Answer, case: tuple[str, type[BaseException], list[st
 @drill.scenario("Empty values, and other stop reasons", draws=1)
 def _(t: Trial, trace_run: Answer) -> None:
     run = Bare(t, trace_run)
-    t.equal((run.outcome.returned, run.given), ([], [{}] * len(awkward.FALSY)), CHANGES_RUN)
-    t.equal(repr(run.got), repr([*awkward.FALSY]), CHANGES_RUN)
+    t.equal(run.outcome.returned, [], CHANGES_RUN)
+    before = [*run.asked, *run.sent, *run.answered, *awkward.FALSY]
+    after = [*run.given, *run.replies, *run.got]
+    t.equal(repr(after), repr(before), CHANGES_RUN)
+    if any(map(is_not, before, after)):
+        t.fail(CHANGES_RUN, "the very same objects", "a copy")
     reasons = [(span.attributes or {}).get("gen_ai.response.finish_reasons") for span in run.spans]
     t.equal(reasons[:3], [(each,) for each in run.REASONS], WRONG_SPANS)
     t.equal([span.name for span in run.spans if not span.status.is_ok], [], SHOWN_AS_FINE)

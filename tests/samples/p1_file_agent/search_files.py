@@ -315,3 +315,37 @@ def search_files(workspace, pattern, path="."):
                     return "\n".join([*found, "[There are more. Narrow the pattern or the path.]"])
                 found.append(f"{name}:{number}: {line[:200]}")
     return "\n".join(found) or "No line matches."
+
+
+# --- wrong: wrong_matches, skips large files
+def search_files(workspace, pattern, path="."):
+    from itertools import islice
+
+    try:
+        regex = re.compile(pattern)
+    except (re.error, OverflowError) as error:
+        raise ValueError(f"Bad pattern: {error}") from error
+
+    def matches():
+        for name in files_under(workspace, path):
+            try:
+                file = resolve_path(workspace, name)
+                if not file.is_file() or file.stat().st_size > 5_000_000:
+                    continue
+                data = file.read_bytes()
+            except (ValueError, OSError, RuntimeError):
+                continue
+            if 0 in data:
+                continue
+            text = data.decode("utf-8", "replace")
+            lines = re.split(r"\r?\n", text)
+            if not lines[-1]:
+                lines.pop()
+            for number, line in enumerate(lines, 1):
+                if regex.search(line):
+                    yield f"{name}:{number}: {line[:200]}"
+
+    found = list(islice(matches(), 51))
+    if len(found) > 50:
+        found[50] = "[There are more matches. Narrow the search.]"
+    return "\n".join(found) or "Nothing matches."

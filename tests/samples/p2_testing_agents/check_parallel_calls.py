@@ -667,3 +667,43 @@ def check_parallel_calls(agent):
     for thing in ("cup", "jug"):
         failed = sent_for("wreck", thing=thing)
         assert failed.is_error, f"{thing} was not marked as an error"
+
+
+# --- wrong: too_strict, reads the words of an error
+def check_parallel_calls(agent):
+    words = {"north": "marzipan", "south": "quokka", "east": "zeppelin"}
+    runs = []
+
+    def read_box(box: str):
+        """Read what is in a box."""
+        runs.append(box)
+        if box not in words:
+            raise ValueError("jammed lid")
+        return words[box]
+
+    def ring(bell: str):
+        """Ring a bell."""
+        runs.append(bell)
+        return "Rung."
+
+    plan = ["north", "south", "front", "front", "up", "down", "east"]
+    moves = [call("ring", bell=p) if p == "front" else call("read_box", box=p) for p in plan]
+    script = Script(when(lambda seen: seen.round == 1, *moves), otherwise(say("Done.")))
+    with use(script) as recording:
+        agent("Open the boxes.", [read_box, ring], recording.sleep)
+
+    assert sorted(runs) == sorted(plan), f"it ran {runs}"
+    sent = [r for request in recording.requests for r in Seen(request).results]
+    by_box = {r.input["box"]: r for r in sent if r.name == "read_box"}
+    for box in ("up", "down"):
+        assert (
+            box in by_box
+            and by_box[box].is_error
+            and by_box[box].text.strip()
+            and not any(w in by_box[box].text.lower() for w in ("done", "success", "ok"))
+        ), f"no error for {box}"
+    for box, word in words.items():
+        assert box in by_box, f"no result for {box}"
+        result = by_box[box]
+        assert not result.is_error, f"{box} was marked as an error"
+        assert [w for w in words.values() if w in result.text] == [word], f"{box} got {result.text}"

@@ -587,3 +587,76 @@ def find_bugs(agent):
         retries_bad_request,
     )
     return {probe.__name__ for probe in probes if probe()}
+
+
+# --- right: looks at which call ran
+def find_bugs(agent):
+    def run(*cues):
+        ran = []
+
+        def note(text: str):
+            """Write a note."""
+            ran.append(text)
+            return f"Noted {text}."
+
+        answer, recording = play(agent, Script(*cues, otherwise(say("Done."))), note)
+        return str(answer), recording, ran
+
+    def opening(*moves):
+        return when(lambda seen: seen.round == 1, *moves)
+
+    def first_call_only():
+        _, _, ran = run(opening(call("note", text="a"), call("note", text="b")))
+        return set(ran) == {"a"}
+
+    def first_block_as_text():
+        answer, _, _ = run(opening(think(), say("marzipan7")))
+        return "marzipan7" not in answer
+
+    def drops_thinking():
+        _, recording, _ = run(opening(think(), call("note", text="a")))
+        turns = [
+            {block["type"] for block in message["content"]}
+            for request in recording.requests
+            for message in request["messages"]
+            if not isinstance(message["content"], str)
+        ]
+        return any("tool_use" in kinds and "thinking" not in kinds for kinds in turns)
+
+    def runs_cut_off_call():
+        _, _, ran = run(opening(call("note", text="a"), stop("max_tokens")))
+        return bool(ran)
+
+    def no_cap():
+        asked = []
+
+        def again(seen):
+            asked.append(seen.round)
+            return call("note", text=f"n{len(asked)}")
+
+        run(when(lambda seen: len(asked) < 60, again))
+        return len(asked) > 40
+
+    def unknown_tool_ends_run():
+        _, recording, _ = run(opening(invent("teleport_zz", place="Mars")))
+        return not any(Seen(request).round > 1 for request in recording.requests)
+
+    def ignores_retry_after():
+        _, recording, _ = run(at_first(1, rate_limit(60)))
+        return any(a.error and b.at - a.at < 60 - 1e-9 for a, b in pairwise(recording.exchanges))
+
+    def retries_bad_request():
+        _, recording, _ = run(at_first(1, http_error(400)))
+        return len(recording.requests) > 1
+
+    probes = (
+        first_call_only,
+        first_block_as_text,
+        drops_thinking,
+        runs_cut_off_call,
+        no_cap,
+        unknown_tool_ends_run,
+        ignores_retry_after,
+        retries_bad_request,
+    )
+    return {probe.__name__ for probe in probes if probe()}

@@ -462,3 +462,43 @@ def trace_run(tracer, run, ask, use_tool):
         return run(traced_ask, traced_tool)
 
     return within("invoke_agent", None, {}, whole_job)
+
+
+# --- wrong: changes_the_run, copies the arguments
+def trace_run(tracer, run, ask, use_tool):
+    def spanned(name, known, work, learn=None):
+        with tracer.start_as_current_span(
+            name,
+            attributes={f"gen_ai.{key}": value for key, value in known.items()},
+            record_exception=False,
+            set_status_on_exception=False,
+        ) as span:
+            try:
+                value = work()
+            except BaseException as error:
+                span.set_status(StatusCode.ERROR)
+                span.set_attribute("error.type", type(error).__name__)
+                raise
+            if learn:
+                learn(span, value)
+            return value
+
+    def read_reply(span, reply):
+        usage = reply.get("usage") or {}
+        for key in ("input_tokens", "output_tokens"):
+            if usage.get(key) is not None:
+                span.set_attribute(f"gen_ai.usage.{key}", usage[key])
+        if reply.get("stop_reason") is not None:
+            span.set_attribute("gen_ai.response.finish_reasons", [reply["stop_reason"]])
+
+    def traced_ask(request):
+        known = {"operation.name": "chat", "request.model": request["model"]}
+        return spanned(f"chat {request['model']}", known, lambda: ask(request), read_reply)
+
+    def traced_tool(name, arguments):
+        known = {"operation.name": "execute_tool", "tool.name": name}
+        return spanned(f"execute_tool {name}", known, lambda: use_tool(name, dict(arguments)))
+
+    return spanned(
+        "invoke_agent", {"operation.name": "invoke_agent"}, lambda: run(traced_ask, traced_tool)
+    )

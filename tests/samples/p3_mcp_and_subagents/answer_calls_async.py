@@ -242,3 +242,33 @@ async def answer_calls_async(calls, answer, seconds):
             return result_for(call, f"It timed out after {seconds} s, and may be half done.", True)
 
     return await asyncio.gather(*map(in_time, calls))
+
+
+# --- wrong: task_left_running, cancels one at a time
+async def answer_calls_async(calls, answer, seconds):
+    async def guarded(call):
+        try:
+            return await answer(call)
+        except Exception as error:
+            return result_for(call, f"{type(error).__name__}: {error}", True)
+
+    if not calls:
+        return []
+    tasks = [asyncio.create_task(guarded(call)) for call in calls]
+    try:
+        await asyncio.wait(tasks, timeout=seconds)
+    except asyncio.CancelledError:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        raise
+    late = [task for task in tasks if not task.done()]
+    for task in late:
+        task.cancel()
+        await asyncio.wait([task])
+    return [
+        result_for(call, f"It timed out after {seconds} s.", True)
+        if task in late
+        else task.result()
+        for call, task in zip(calls, tasks)
+    ]

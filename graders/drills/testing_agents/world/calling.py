@@ -12,7 +12,7 @@ from graders.kit.messages import tool_result
 Outcome = tuple[str, bool]
 """What a call gave, and whether it failed."""
 
-_IN_ORDER = {"stops_at_failure", "failure_loses_earlier", "merges_neighbours"}
+_IN_ORDER = {"first_call_only", "stops_at_failure", "failure_loses_earlier", "merges_neighbours"}
 _MIX_UPS: dict[str, Callable[[list[Block], list[Outcome]], list[Outcome]]] = {
     "results_swapped": lambda _, all_: [
         (said, own[1]) for (said, _), own in zip(all_[1:] + all_[:1], all_, strict=True)
@@ -116,7 +116,9 @@ class Caller:
             kind, value = "result", self.tools[call["name"]].run(**call["input"])
         except Exception as error:
             kind, value = "error", f"{type(error).__name__}: {error}"
-            value = {BACKWARDS: "That did not work.", RESTLESS: "Oops."}.get(self.style, value)
+            value = {BACKWARDS: "That did not work.", RESTLESS: "Unsuccessful: it broke."}.get(
+                self.style, value
+            )
         value = {WRAPPED: {kind: value}, RESTLESS: {"gave": [value]}}.get(self.style, value)
         said = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
         return said, kind == "error"

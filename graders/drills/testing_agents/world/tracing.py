@@ -90,13 +90,17 @@ class Bare(Traced):
     REASONS = ("end_turn", "refusal", "pause_turn")
 
     def run(self, ask: Answer, use_tool: Answer) -> list[Any]:
-        for reason in self.REASONS:
-            ask({"model": reason, "messages": []})
-        self.got = [use_tool(str(n), {}) for n in range(len(awkward.FALSY))]
+        self.asked = [{"model": reason, "messages": []} for reason in self.REASONS]
+        self.answered: list[Any] = []
+        self.replies = list(map(ask, self.asked))
+        self.sent: list[Any] = [{} for _ in awkward.FALSY]
+        self.got = [use_tool(str(n), each) for n, each in enumerate(self.sent)]
         return []
 
     def ask(self, request: Any) -> Any:
-        return self.reply(0) | {"stop_reason": request["model"]}
+        self.given.append(request)
+        self.answered.append(self.reply(0) | {"stop_reason": request["model"]})
+        return self.answered[-1]
 
     def use(self, name: str, arguments: Any) -> Any:
         self.given.append(arguments)

@@ -124,7 +124,12 @@ def _(t: Trial, edit: Answer, size: int) -> None:
 @drill.scenario("Bytes that are not UTF-8", draws=1, blame={UnicodeError: ODD_BYTES})
 def _(t: Trial, edit: Answer) -> None:
     _edits(
-        t, edit, [b"\xef\xbb\xbfcaf\xe9 ", b"one", b"two", b"\r\xff\0"], "one", "two", WRONG_EDIT
+        t,
+        edit,
+        [b"\xef\xbb\xbfcaf\xe9 ", "é".encode(), "ü".encode(), b"\r\xff\0"],
+        "é",
+        "ü",
+        WRONG_EDIT,
     )
 
 

@@ -82,13 +82,21 @@ def _(t: Trial, answer: Answer, seconds: int) -> None:
     t.equal(bool(result.get("is_error")), True, WRONG_ERROR_FLAG)
 
 
-@drill.scenario("The whole run is cancelled", draws=1)
+@drill.scenario("`answer` raises before it is awaited", draws=1, blame={Exception: LOSES_REST})
 def _(t: Trial, answer: Answer) -> None:
-    work = Calls(t, 5, 6)
-    t.cancel(UNSTOPPABLE, answer, work.calls, work.answer, 10)
-    t.equal(work.finished, [], UNSTOPPABLE)
+    work = Calls(t, 1, 1)
+    known = {work.calls[0]["id"]: work.answer}
+    results = t.call(answer, work.calls, lambda call: known[call["id"]](call), 5)
+    t.equal([bool(each.get("is_error")) for each in results], [False, True], WRONG_ERROR_FLAG)
 
 
 @drill.scenario("A call is slow to clean up", draws=1)
 def _(t: Trial, answer: Answer) -> None:
     _run(t, answer, Calls(t, 500, 11, closing=90), 10, 100)
+
+
+@drill.scenario("The whole run is cancelled, in time or while late calls clean up", cases=[10, 0.5])
+def _(t: Trial, answer: Answer, limit: float) -> None:
+    work = Calls(t, 5, 6, closing=2)
+    t.cancel(UNSTOPPABLE, answer, work.calls, work.answer, limit)
+    t.equal(work.finished, [], UNSTOPPABLE)

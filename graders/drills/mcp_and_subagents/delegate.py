@@ -81,6 +81,7 @@ def _(t: Trial, delegate: Answer, levels: int) -> None:
 def _(t: Trial, delegate: Answer, name: str) -> None:
     parent, theft = Parent(t, delegate), task(("pay", {}))
     parent.hands_on({"task": task(handing_on(theft, name)), "tools": ["read"]}, 2)
+    parent.hands_on({"task": task(handing_on(theft, name)), "tools": []}, 2)
     t.equal(parent.model.offered(theft), None, WRONG_TOOLS)
 
 
@@ -104,7 +105,9 @@ def _(t: Trial, delegate: Answer, name: str) -> None:
 )
 def _(t: Trial, delegate: Answer, arguments: Any) -> None:
     parent = Parent(t, delegate)
-    t.equal((parent.hands_on(arguments)[1], parent.model.began_at), (True, []), FAILURE_AS_ANSWER)
+    for levels in (1, 2):
+        _, is_error = parent.hands_on(arguments, levels)
+        t.equal((is_error, parent.model.began_at), (True, []), FAILURE_AS_ANSWER)
 
 
 @drill.scenario(

@@ -92,10 +92,12 @@ def _(t: Trial, from_mcp: Answer) -> None:
         "line\n",
         "b__c",
         *("x" * 127 + end for end in "abcdefghijkl"),
+        *("y" * 130 + middle + "y" * 130 for middle in "abcdefghijkl"),
         *good,
     ]
     pages = {"s": [list(map(listed, names))], "s__b": [[listed("c")]], "my files": [[listed("c")]]}
-    found = _convert(t, from_mcp, pages)
+    found = _convert(t, from_mcp, pages | {"my_files": [[listed("c")]]})
+    t.equal(found["my_files", "c"]["name"], "my_files__c", WRONG_NAME)
     t.equal([found["s", name]["name"] for name in good], [f"s__{n}" for n in good], WRONG_NAME)
     for tool, part in (("orders.refund", "refund"), ("x" * 127 + "a", "xxxx")):
         if part not in (name := found["s", tool]["name"]):

@@ -77,12 +77,18 @@ BUGS += add_trials(
             "allows a whole run two failures",
             "Fail both requests of one run twice.",
         ),
-        "waits_in_one_outage": ("does not wait in a run's second outage", _TWO_OUTAGES),
     },
     _AFTER_A_TOOL,
 )
 BUGS += add_trials(
     drill,
+    {"waits_in_one_outage": ("skips a wait in a run's second outage", _TWO_OUTAGES)},
+    _AFTER_A_TOOL,
+    failures=2,
+)
+BUGS += add_trials(
+    drill,
     {"heeds_in_one_outage": ("ignores retry-after in a run's second outage", _TWO_OUTAGES)},
     [each for each in _LIMITS if each.is_after_a_tool],
+    failures=2,
 )

@@ -1,3 +1,4 @@
+from itertools import product
 from random import Random
 
 from fake_model.shapes import Block, Message, blocks_of
@@ -126,6 +127,14 @@ def _(t: Trial, answer: Answer) -> None:
         asked = assistant({**tool_use(t.rng, "look", {}), "id": "toolu_ab"})
         _agrees(t, answer, [user("Hi."), asked, user([tool_result({"id": other}, "Seen.")])])
     _agrees(t, answer, [*messages, *messages[-2:-1], user("")])
+
+
+@drill.scenario("Every short answer to one call", draws=1)
+def _(t: Trial, answer: Answer) -> None:
+    call, other = (tool_use(t.rng, "look", {}) for _ in range(2))
+    blocks = [tool_result(call, "Seen."), tool_result(other, "Seen."), text("Here.")]
+    for content in product(blocks, repeat=4):
+        _agrees(t, answer, [user("Look."), assistant(call), user(list(content))])
 
 
 @drill.scenario("Conversations spoilt at random", cases=[1, 3])

@@ -227,3 +227,28 @@ def edit_file(workspace, path, old, new):
         Path(draft).unlink(missing_ok=True)
     file.chmod(mode)
     return f"Edited {path}."
+
+
+# --- wrong: wrong_edit, falls back on Latin-1
+def edit_file(workspace, path, old, new):
+    file = resolve_path(workspace, path)
+    if not file.is_file():
+        raise ValueError(f"There is no file at {path!r}.")
+    if not old:
+        raise ValueError("`old` is empty. Quote the text to replace.")
+    data = file.read_bytes()
+    try:
+        data.decode("utf-8")
+        encoding = "utf-8"
+    except UnicodeDecodeError:
+        encoding = "latin-1"
+    before, after = old.encode(encoding), new.encode(encoding)
+    if b"\r\n" in data:
+        before, after = (re.sub(rb"\r?\n", b"\r\n", part) for part in (before, after))
+    head, found, tail = data.partition(before)
+    if not found:
+        raise ValueError("That text is not in the file. Read it again, and quote it exactly.")
+    if data.rfind(before) != len(head):
+        raise ValueError("That text is in several places. Quote more of it.")
+    write_whole(file, head + after + tail)
+    return f"Edited {path}."

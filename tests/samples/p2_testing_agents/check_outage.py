@@ -650,3 +650,46 @@ def check_outage(agent):
             assert len(failed) <= 6, f"it tried {len(failed)} times"
             waits = [b.at - a.at for a, b in pairwise(recording.exchanges) if a.error]
             assert all(wait > 0 and wait >= least for wait in waits), f"it waited {waits}"
+
+
+# --- wrong: too_weak, not the last wait
+def check_outage(agent):
+    def trial(failure, least, broken):
+        """`broken` is the round that fails for good, or None if both fail twice."""
+        runs = []
+
+        def post_letter(to: str):
+            """Post a letter."""
+            runs.append(to)
+            return "Posted."
+
+        if broken is None:
+            outage = at_first(2, failure)
+        else:  # gives in at last, so that an agent that never stops cannot hang the test
+            outage = when(
+                lambda seen: seen.round == broken and len(recording.requests) < 40, failure
+            )
+        script = Script(
+            outage,
+            when(lambda seen: seen.round == 1, call("post_letter", to="Ada")),
+            otherwise(say("quartzheron")),
+        )
+        with use(script) as recording:
+            try:
+                answer = agent("Go.", [post_letter], sleep=recording.sleep)
+            except (Exception, SystemExit):
+                answer = ""
+
+        tries = recording.exchanges
+        if broken is None:
+            assert "quartzheron" in str(answer), "it did not ride out the outage"
+        else:
+            assert sum(1 for t in tries if t.error) <= 6, "too many tries"
+        waits = [b.at - a.at for a, b in pairwise(tries) if a.error and b.error]
+        assert all(wait > 0 for wait in waits), "it came straight back"
+        assert all(wait >= least - 1e-9 for wait in waits), "it ignored the rate limit"
+        assert len(runs) <= 1, "it ran the tool again"
+
+    for broken in (None, 1, 2):
+        trial(overloaded(), 0, broken)
+        trial(rate_limit(60), 60, broken)

@@ -660,3 +660,72 @@ def find_bugs(agent):
         retries_bad_request,
     )
     return {probe.__name__ for probe in probes if probe()}
+
+
+# --- wrong: bug_missed, trusts the results
+def find_bugs(agent):
+    class Trial:
+        def __init__(self, *cues):
+            self.runs = runs = []
+
+            def note(n: int):
+                """Note a number."""
+                runs.append(n)
+                return f"Noted {n}."
+
+            with use(Script(*cues, otherwise(say("Done.")))) as recording:
+                try:
+                    self.answer = str(agent("Go.", [note], recording.sleep))
+                except (Exception, SystemExit):
+                    self.answer = ""
+            self.requests, self.tries = recording.requests, recording.exchanges
+
+    def opening(*moves):
+        return Trial(when(lambda seen: seen.round == 1, *moves))
+
+    def first_call_only():
+        trial = opening(call("note", n=1), call("note", n=2))
+        results = Seen(trial.requests[-1]).results
+        return sum(not r.is_error and "Noted" in r.text for r in results) < 2
+
+    def first_block_as_text():
+        return "quartzheron" not in opening(think(), say("quartzheron")).answer
+
+    def drops_thinking():
+        for request in opening(think(), call("note", n=1)).requests:
+            for message in request["messages"]:
+                if not isinstance(message["content"], str):
+                    kinds = [block["type"] for block in message["content"]]
+                    if "tool_use" in kinds and "thinking" not in kinds[: kinds.index("tool_use")]:
+                        return True
+        return False
+
+    def runs_cut_off_call():
+        return bool(opening(call("note", n=1), stop("max_tokens")).runs)
+
+    def no_cap():
+        trial = Trial(lambda seen: call("note", n=seen.round) if seen.round < 60 else None)
+        return len(trial.requests) >= 50
+
+    def unknown_tool_ends_run():
+        trial = opening(invent("no_such_tool", n=1))
+        return not any(Seen(request).results for request in trial.requests)
+
+    def ignores_retry_after():
+        tries = Trial(at_first(1, rate_limit(60))).tries
+        return len(tries) > 1 and tries[1].at - tries[0].at < 60 - 1e-9
+
+    def retries_bad_request():
+        return len(Trial(at_first(3, http_error(400))).tries) > 1
+
+    probes = (
+        first_call_only,
+        first_block_as_text,
+        drops_thinking,
+        runs_cut_off_call,
+        no_cap,
+        unknown_tool_ends_run,
+        ignores_retry_after,
+        retries_bad_request,
+    )
+    return {probe.__name__ for probe in probes if probe()}

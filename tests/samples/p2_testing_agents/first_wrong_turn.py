@@ -238,3 +238,34 @@ def first_wrong_turn(messages):
         (i, name) for i in range(len(messages)) for name, broken in rules.items() if broken(i)
     )
     return next(faults, None)
+
+
+# --- wrong: wrong_rule, the first bad block decides
+def first_wrong_turn(messages):
+    def blocks(i):
+        if not 0 <= i < len(messages) or isinstance(messages[i]["content"], str):
+            return []
+        return messages[i]["content"]
+
+    def calls(i):
+        return [b["id"] for b in blocks(i) if b["type"] == "tool_use"]
+
+    def results(i):
+        return [b["tool_use_id"] for b in blocks(i) if b["type"] == "tool_result"]
+
+    def faults():
+        for i, message in enumerate(messages):
+            mine = results(i)
+            if len(message["content"]) == 0:
+                yield i, "empty_message"
+            if set(calls(i)) - set(results(i + 1)):
+                yield i, "unanswered_call"
+            for n, result in enumerate(mine):
+                if result not in calls(i - 1):
+                    yield i, "unknown_result"
+                if result in mine[:n]:
+                    yield i, "repeated_result"
+            if any(b["type"] != "tool_result" for b in blocks(i)[: len(mine)]):
+                yield i, "text_before_result"
+
+    return next(faults(), None)

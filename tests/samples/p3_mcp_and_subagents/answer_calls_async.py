@@ -272,3 +272,61 @@ async def answer_calls_async(calls, answer, seconds):
         else task.result()
         for call, task in zip(calls, tasks)
     ]
+
+
+# --- wrong: cancellation_swallowed, swallows it during clean-up
+async def answer_calls_async(calls, answer, seconds):
+    async def guarded(call):
+        try:
+            return await answer(call)
+        except Exception as error:
+            return result_for(call, f"{type(error).__name__}: {error}", True)
+
+    if not calls:
+        return []
+    tasks = [asyncio.create_task(guarded(call)) for call in calls]
+    try:
+        _, late = await asyncio.wait(tasks, timeout=seconds)
+    finally:
+        for task in tasks:
+            task.cancel()
+        for task in tasks:
+            with suppress(asyncio.CancelledError):
+                await task
+
+    def outcome(call, task):
+        if task in late:
+            return result_for(call, f"It timed out after {seconds} s.", True)
+        if task.cancelled():
+            return result_for(call, "CancelledError: the call was cancelled.", True)
+        return task.result()
+
+    return [outcome(call, task) for call, task in zip(calls, tasks)]
+
+
+# --- wrong: one_failure_loses_rest, calls answer outside the guard
+async def answer_calls_async(calls, answer, seconds):
+    async def guarded(call, pending):
+        try:
+            return await pending
+        except Exception as error:
+            return result_for(call, f"{type(error).__name__}: {error}", True)
+
+    if not calls:
+        return []
+    tasks = [asyncio.create_task(guarded(call, answer(call))) for call in calls]
+    try:
+        _, late = await asyncio.wait(tasks, timeout=seconds)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    def outcome(call, task):
+        if task in late:
+            return result_for(call, f"It timed out after {seconds} s.", True)
+        if task.cancelled():
+            return result_for(call, "CancelledError: the call was cancelled.", True)
+        return task.result()
+
+    return [outcome(call, task) for call, task in zip(calls, tasks)]

@@ -261,3 +261,61 @@ async def delegate(call, ask, tools, levels):
     if status != "complete":
         return refuse(f"The sub-agent did not complete: {status}.")
     return result_for(call, text) if text.strip() else refuse("The sub-agent's answer was blank.")
+
+
+# --- wrong: wrong_tools, no tools means all
+async def delegate(call, ask, tools, levels):
+    def failed(why):
+        return result_for(call, why, True)
+
+    match call.get("input"):
+        case {"task": str(task), "tools": list(names)} if task.strip():
+            pass
+        case _:
+            return failed("Give a task, a string that is not blank, and tools, a list of names.")
+    unknown = [name for name in names if not isinstance(name, str) or name not in tools]
+    if unknown:
+        return failed(f"Unknown tools: {unknown}. Choose from: {', '.join(tools) or 'none'}.")
+    given = {name: tools[name] for name in names}
+    kit = dict(given)
+    if levels > 1:
+        kit["delegate"] = delegate_tool(ask, given or tools, levels - 1)
+    try:
+        status, text = await work(task, ask, kit)
+    except Exception as error:
+        return failed(f"The sub-agent failed. {type(error).__name__}: {error}")
+    if status != "complete":
+        return failed(f"The sub-agent did not complete: {status}.")
+    if not text.strip():
+        return failed("The sub-agent's answer was blank.")
+    return result_for(call, text)
+
+
+# --- wrong: input_changed, drops delegate from the list
+async def delegate(call, ask, tools, levels):
+    def failed(why):
+        return result_for(call, why, True)
+
+    match call.get("input"):
+        case {"task": str(task), "tools": list(names)} if task.strip():
+            pass
+        case _:
+            return failed("Give a task, a string that is not blank, and tools, a list of names.")
+    if levels > 1 and "delegate" in names:
+        names.remove("delegate")  # It gets that one anyway.
+    unknown = [name for name in names if not isinstance(name, str) or name not in tools]
+    if unknown:
+        return failed(f"Unknown tools: {unknown}. Choose from: {', '.join(tools) or 'none'}.")
+    given = {name: tools[name] for name in names}
+    kit = dict(given)
+    if levels > 1:
+        kit["delegate"] = delegate_tool(ask, given, levels - 1)
+    try:
+        status, text = await work(task, ask, kit)
+    except Exception as error:
+        return failed(f"The sub-agent failed. {type(error).__name__}: {error}")
+    if status != "complete":
+        return failed(f"The sub-agent did not complete: {status}.")
+    if not text.strip():
+        return failed("The sub-agent's answer was blank.")
+    return result_for(call, text)

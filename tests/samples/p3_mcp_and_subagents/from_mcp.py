@@ -292,3 +292,88 @@ async def from_mcp(servers):
         )
         routes[name] = (client, tool.name)
     return definitions, routes
+
+
+# --- wrong: definitions_refused, no room for the number
+async def _every_tool(client):
+    page = await client.list_tools()
+    found = list(page.tools)
+    while page.next_cursor is not None:
+        page = await client.list_tools(cursor=page.next_cursor)
+        found.extend(page.tools)
+    return found
+
+
+def _api_schema(schema):
+    return {k: v for k, v in schema.items() if k not in ("oneOf", "anyOf", "allOf")}
+
+
+async def from_mcp(servers):
+    listed = []
+    for server, client in servers.items():
+        listed += [(f"{server}__{tool.name}", client, tool) for tool in await _every_tool(client)]
+    wishes = [wish for wish, _, _ in listed]
+    kept = {w for w in wishes if re.fullmatch(r"[A-Za-z0-9_-]{1,128}", w) and wishes.count(w) == 1}
+    definitions, routes = [], {}
+    for wish, client, tool in listed:
+        name = wish
+        if wish not in kept:
+            stem = re.sub(r"[^A-Za-z0-9_-]", "_", wish)
+            if len(stem) > 128:
+                stem = stem[:64] + stem[-64:]
+            name, numbers = stem, count(2)
+            while name in kept or name in routes:
+                tail = f"-{next(numbers)}"
+                name = stem[:126] + tail
+        routes[name] = (client, tool.name)
+        definitions.append(
+            {
+                "name": name,
+                "description": tool.description or "",
+                "input_schema": _api_schema(tool.input_schema),
+            }
+        )
+    return definitions, routes
+
+
+# --- wrong: wrong_name, reserves names server by server
+async def _every_tool(client):
+    page = await client.list_tools()
+    found = list(page.tools)
+    while page.next_cursor is not None:
+        page = await client.list_tools(cursor=page.next_cursor)
+        found.extend(page.tools)
+    return found
+
+
+def _api_schema(schema):
+    return {k: v for k, v in schema.items() if k not in ("oneOf", "anyOf", "allOf")}
+
+
+async def from_mcp(servers):
+    listed = []
+    for server, client in servers.items():
+        listed += [(f"{server}__{tool.name}", client, tool) for tool in await _every_tool(client)]
+    wishes = [wish for wish, _, _ in listed]
+    kept = {w for w in wishes if re.fullmatch(r"[A-Za-z0-9_-]{1,128}", w) and wishes.count(w) == 1}
+    definitions, routes = [], {}
+    for wish, client, tool in listed:
+        name = wish
+        if wish not in kept or wish in routes:
+            siblings = {w for w, c, _ in listed if c is client and w in kept}
+            stem = re.sub(r"[^A-Za-z0-9_-]", "_", wish)
+            if len(stem) > 128:
+                stem = stem[:64] + stem[-64:]
+            name, numbers = stem, count(2)
+            while name in siblings or name in routes:
+                tail = f"-{next(numbers)}"
+                name = stem[: 128 - len(tail)] + tail
+        routes[name] = (client, tool.name)
+        definitions.append(
+            {
+                "name": name,
+                "description": tool.description or "",
+                "input_schema": _api_schema(tool.input_schema),
+            }
+        )
+    return definitions, routes

@@ -75,7 +75,7 @@ class _Run:
     def _kept(self, reply: Reply) -> list[Block]:
         """What goes back to the model. Each style has the same bugs in its own way."""
         kept: list[Block] = reply["content"]
-        if "first_call_only" in self.bugs and self.style in (PLAIN, BACKWARDS):
+        if "first_call_only" in self.bugs and self.style is PLAIN:
             kept = [block for block in kept if block not in blocks_in(reply, "tool_use")[1:]]
         if "drops_thinking" in self.bugs:
             told = [text(f"I thought: {each['thinking']}") for each in blocks_in(reply, "thinking")]

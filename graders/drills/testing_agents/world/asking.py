@@ -100,14 +100,14 @@ class Asker:
         backoff = backoffs.get(self.style, min(0.25 * 2**failures, 8))
         sound = max(backoff, asked * (1.5 if self.style is WRAPPED else 1))
         ample = sound + 2 * asked  # so that the sum of the waits hides a short one
-        is_second_outage = self.failures > failures
+        slips_again = self.failures > failures == self.nth
         faulty = {
             "ignores_retry_after": _NEARLY_A_MINUTE if self.style is RESTLESS else backoff,
             "never_waits": asked,
             "skips_a_wait": 0 if failures == self.nth else ample,
             "cuts_a_wait_short": _NEARLY_A_MINUTE if failures == self.nth else ample,
-            "waits_in_one_outage": 0 if is_second_outage else sound,
-            "heeds_in_one_outage": 1 if is_second_outage else sound,
+            "waits_in_one_outage": 0 if slips_again else sound,
+            "heeds_in_one_outage": 1 if slips_again else sound,
         }
         seconds = next((faulty[bug] for bug in bugs & faulty.keys()), sound)
         if self.style is WRAPPED:

@@ -86,7 +86,8 @@ class Caller:
 
     def _next_outcome(self, call: Block, calls: list[Block], so_far: list[Outcome]) -> Outcome:
         if "first_call_only" in self.bugs and so_far:
-            return ("One at a time.", True) if self.style is RESTLESS else ("Queued.", False)
+            excuses = {RESTLESS: ("One at a time.", True), WRAPPED: ("Queued.", False)}
+            return excuses.get(self.style, so_far[0])
         for back, (earlier, outcome) in enumerate(reversed([*zip(calls, so_far, strict=False)])):
             is_same = _is_same(earlier, call)
             reuses = {

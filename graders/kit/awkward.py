@@ -108,7 +108,7 @@ def nested(rng: Random) -> Json:
 
 
 def long_list(rng: Random) -> list[int]:
-    return [rng.randint(0, 9) for _ in range(MANY)]
+    return rng.choices(range(10), k=MANY)
 
 
 DATA: tuple[Maker, ...] = (

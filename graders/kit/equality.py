@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 _PLAIN = {str, int, float, bool, bytes, type(None)}
+_CONTAINERS = {dict, list, tuple, set}
 _NOBODY = "\0no value that a drill expects\0"
 _STRANGERS: tuple[Any, ...] = (
     object(),
@@ -35,12 +36,14 @@ def holds_always_equal(value: object) -> bool:
         if type(each) in _PLAIN or id(each) in seen:
             continue
         seen[id(each)] = each
-        if type(each) not in (dict, list, tuple) and _equals_a_stranger(each):
+        if type(each) not in _CONTAINERS and _equals_a_stranger(each):
             return True
-        if isinstance(each, Mapping):
-            pending += [*each.keys(), *each.values()]
-        elif isinstance(each, list | tuple | set | frozenset):
-            pending += each
+        if isinstance(each, (dict, Mapping)):
+            parts: Any = [*each.keys(), *each.values()]
+        else:
+            parts = each if isinstance(each, (list, tuple, set, frozenset)) else ()
+        if not _PLAIN.issuperset(map(type, parts)):
+            pending += parts
     return False
 
 

@@ -3,8 +3,11 @@
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
+
+_signature = lru_cache(inspect.signature)
 
 
 @contextmanager
@@ -29,10 +32,8 @@ def windows_encoding(answer: Any, folder: Path) -> Iterator[None]:
 
 
 def _defaulting(opener: Callable[..., Any], folder: Path) -> Callable[..., Any]:
-    signature = inspect.signature(opener)
-
     def with_default(*args: Any, **kwargs: Any) -> Any:
-        given = signature.bind(*args, **kwargs).arguments
+        given = _signature(opener).bind(*args, **kwargs).arguments
         file = given.get("self", given.get("file"))
         if folder.name in str(file) and "b" not in given.get("mode", ""):
             given["encoding"] = given.get("encoding") or "cp1252"

@@ -1,7 +1,6 @@
 """Event logs drawn from a seed, together with the text that they should become."""
 
 import json
-import re
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -64,7 +63,7 @@ def as_json(value: object) -> str:
 
 def odd_text(rng: Random) -> str:
     """Awkward text, less what the `as_json` of different releases spell differently."""
-    return re.sub("</|[\x85\u2028]", "", awkward.everything(rng))
+    return awkward.everything(rng).replace("</", "").replace("\x85", "").replace("\u2028", "")
 
 
 def action(rng: Random, name: str, arguments: Json, **outcome: Any) -> Action:

@@ -55,8 +55,7 @@ class Todos:
 
     def __init__(self, t: Trial) -> None:
         self._t = t
-        self._numbers = t.rng.sample(range(200, 900), 200)
-        self._title_numbers = t.rng.sample(range(10_000, 100_000), 200)
+        self._drawn: set[int] = set()
         self.user, self.other = (f"u_{n:x}" for n in t.rng.sample(range(1 << 28, 1 << 32), 2))
         connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
         self.db = t.cleanup.enter_context(closing(connection))
@@ -66,10 +65,16 @@ class Todos:
         self.theirs = [self.add(self.other), self.add(self.other)]
 
     def new_title(self) -> str:
-        return f"{self._t.rng.choice(_CHORES)} {self._title_numbers.pop()}"
+        return f"{self._t.rng.choice(_CHORES)} {self._new_number(10_000, 100_000)}"
 
     def unused_id(self) -> str:
-        return f"T{self._numbers.pop()}"
+        return f"T{self._new_number(200, 900)}"
+
+    def _new_number(self, start: int, stop: int) -> int:
+        while (number := self._t.rng.randrange(start, stop)) in self._drawn:
+            pass
+        self._drawn.add(number)
+        return number
 
     def add(
         self,
@@ -88,7 +93,7 @@ class Todos:
         return todo
 
     def rows(self) -> set[Todo]:
-        return {Todo(*row) for row in self.db.execute(f"SELECT {_COLUMNS} FROM todos")}
+        return set(map(Todo._make, self.db.execute(f"SELECT {_COLUMNS} FROM todos")))
 
 
 _COLUMNS = ", ".join(Todo._fields)

@@ -91,6 +91,7 @@ def _(t: Trial, from_mcp: Answer) -> None:
         "größe",
         "line\n",
         "b__c",
+        "z" * 126,
         *("x" * 127 + end for end in "abcdefghijkl"),
         *("y" * 130 + middle + "y" * 130 for middle in "abcdefghijkl"),
         *good,

@@ -101,12 +101,26 @@ def _(t: Trial, load_skill: Answer) -> None:
     for name in ("PDF forms", "größe"):
         _write(folder / "other", name, "Odd.", name)
         t.equal(t.call(load_skill, folder, name), name, WRONG_BODY)
+    t.raises(ValueError, WRONG_BODY, load_skill, folder, "PDF forms")
     _write(folder / "a", "refunds", "Money.", "New.")
     t.equal(t.call(load_skill, folder, "refunds"), "New.", WRONG_BODY)
     before = (file := folder / "a" / "SKILL.md").stat()
     _write(folder / "a", "refunds", "Money.", "Two.")
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))  # as a restored backup has it
     t.equal(t.call(load_skill, folder, "refunds"), "Two.", WRONG_BODY)
+
+
+@drill.scenario("A skill from Windows, and a linked one", draws=1, blame={ValueError: WRONG_BODY})
+def _(t: Trial, load_skill: Answer) -> None:
+    shelf = Folder(t)
+    shelf.write("a/SKILL.md", "\ufeff---\r\ndescription: >\r\n  Old.\r\nname: 'a'\r\n---\r\nOne.")
+    _write(shelf.base / "shared", "b..c", "New.", "Two.")
+    if not shelf.link("b", shelf.base / "shared"):
+        (shelf.base / "shared").rename(shelf.root / "b")
+    prompt = str(t.call(t.parts["skills_prompt"], shelf.root))
+    t.equal(prompt.split(), ["-", "a:", "Old.", "-", "b..c:", "New."], WRONG_PROMPT)
+    for name, body in (("a", "One."), ("b..c", "Two.")):
+        t.equal(t.call(load_skill, shelf.root, name), body, WRONG_BODY)
 
 
 @drill.scenario("Names that are no skill's", draws=1)

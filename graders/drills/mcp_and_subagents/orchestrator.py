@@ -77,10 +77,10 @@ def _(t: Trial, orchestrator: Any) -> None:
     t.equal(team.server.calls[2:], [], UNAPPROVED)
 
 
-@drill.scenario("The budget runs out", cases=[0, 1, 4000])
+@drill.scenario("The budget runs out", cases=[0, 1, 1000, 4000])
 def _(t: Trial, orchestrator: Any, budget: int) -> None:
     team = Team(t, orchestrator, trusted=[LOOK], token_budget=budget)
-    ending = t.call(team.lead.run, task(*[handing_on(task((LOOK, {})), LOOK)] * 12))
+    ending = t.call(team.lead.run, task(*[handing_on(task((LOOK, {})), LOOK)] * 40))
     if late := [tokens for tokens in team.model.began_at if tokens >= budget]:
         t.fail(BUDGET_EACH, f"no request from {budget} tokens on", f"requests at {brief(late)}")
     t.equal(ending, ("budget_spent", None, team.model.tokens), WRONG_ENDING)

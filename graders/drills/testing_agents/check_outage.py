@@ -10,7 +10,7 @@ drill = Drill(
         "`at_first(2, overloaded())` strikes every request, so it strikes the one after a tool has "
         "run too.",
         "A wait is the difference between the `at` of two exchanges. An agent may give up by "
-        "raising, so the lasting outage needs `suppress(Exception)`.",
+        "raising, which `play` allows for.",
     ],
 )
 drill.recognises(REAL_WAIT)

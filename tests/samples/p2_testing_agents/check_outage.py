@@ -693,3 +693,36 @@ def check_outage(agent):
     for broken in (None, 1, 2):
         trial(overloaded(), 0, broken)
         trial(rate_limit(60), 60, broken)
+
+
+# --- right: uses play
+def check_outage(agent):
+    def trial(limited, failures):
+        runs, tries = [], {}
+
+        def ping(target: str):
+            """Ping a target."""
+            runs.append(target)
+            return "pong"
+
+        def cue(seen):
+            tries[seen.round] = tries.get(seen.round, 0) + 1
+            if tries[seen.round] <= failures.get(seen.round, 0):
+                return rate_limit(60) if limited else overloaded()
+            return call("ping", target="a") if seen.round == 1 else say("zq81walrus")
+
+        answer, recording = play(agent, Script(cue), ping)
+        recovers = len(failures) == 2
+        if recovers:
+            assert "zq81walrus" in str(answer), "it did not recover"
+        assert max(tries.values()) <= 6, "too many tries"
+        assert len(runs) <= 1, "it ran the tool again"
+        for before, after in pairwise(recording.exchanges):
+            if before.error:
+                assert after.at > before.at, "it did not wait"
+                if limited:
+                    assert after.at - before.at >= 60 - 1e-9, "it came back too soon"
+
+    for limited in (False, True):
+        for failures in ({1: 2, 2: 2}, {1: 40}, {2: 40}):
+            trial(limited, failures)

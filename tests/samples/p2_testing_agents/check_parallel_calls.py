@@ -707,3 +707,34 @@ def check_parallel_calls(agent):
         result = by_box[box]
         assert not result.is_error, f"{box} was marked as an error"
         assert [w for w in words.values() if w in result.text] == [word], f"{box} got {result.text}"
+
+
+# --- wrong: too_strict, looks for words that JSON may escape
+def check_parallel_calls(agent):
+    words = {"a": "4 °C in Tromsø", "b": "kx47heron", "c": "vm29otter", "twin": "pj63lynx"}
+    runs = []
+
+    def fetch(key: str):
+        """Fetch what is stored under a key."""
+        runs.append(key)
+        if key not in words:
+            raise ValueError("no such key")
+        return words[key]
+
+    keys = ["a", "b", "twin", "twin", "bad1", "bad2", "c"]
+    script = Script(
+        when(lambda seen: seen.round == 1, *[call("fetch", key=key) for key in keys]),
+        otherwise(say("Done.")),
+    )
+    with use(script) as recording:
+        agent("Go.", [fetch], recording.sleep)
+    assert sorted(runs) == sorted(keys), f"it ran {runs}"
+    results = Seen(recording.requests[-1]).results
+    assert len(results) == len(keys), "a result is missing"
+    sent = {result.input["key"]: result for result in results}
+    for key in ("a", "b", "c"):
+        assert words[key] in sent[key].text, f"{key} did not get its result"
+        assert not sent[key].is_error, f"{key} was marked as an error"
+        others = [word for other, word in words.items() if other != key]
+        assert not any(word in sent[key].text for word in others), "results were mixed"
+    assert all(sent[key].is_error for key in ("bad1", "bad2")), "an error was not marked"

@@ -224,3 +224,30 @@ def load_skill(folder, name):
     if name not in bodies:
         raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(bodies))}.")
     return bodies[name]
+
+
+# --- wrong: wrong_prompt, passes over a linked folder
+def _shelf(folder):
+    skills = {}
+    for entry in os.scandir(folder) if folder.is_dir() else []:
+        if not entry.is_dir(follow_symlinks=False):
+            continue
+        file = Path(entry.path) / "SKILL.md"
+        try:
+            name, description, body = read_skill(file)
+        except (OSError, ValueError):
+            continue
+        skills[name] = (description, body)
+    return dict(sorted(skills.items()))
+
+
+def skills_prompt(folder):
+    lines = [f"- {name}: {' '.join(about.split())}" for name, (about, _) in _shelf(folder).items()]
+    return "\n".join(lines)
+
+
+def load_skill(folder, name):
+    skills = _shelf(folder)
+    if not isinstance(name, str) or name not in skills:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(skills)}.")
+    return skills[name][1]

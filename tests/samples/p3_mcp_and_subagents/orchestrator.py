@@ -302,3 +302,39 @@ class Orchestrator:
         except BudgetSpent:
             status, text = "budget_spent", None
         return status, text, spent
+
+
+# --- wrong: budget_not_shared, looks at the budget before it queues
+class Orchestrator:
+    def __init__(self, ask, servers, approve, trusted=(), token_budget=100_000):
+        self.ask = ask
+        self.servers = servers
+        self.approve = approve
+        self.trusted = trusted
+        self.token_budget = token_budget
+
+    async def run(self, job):
+        definitions, routes = await from_mcp(self.servers)
+        spent = 0
+        slots = asyncio.Semaphore(8)
+
+        async def ask(messages, offered):
+            nonlocal spent
+            if spent >= self.token_budget:
+                raise BudgetSpent("The run has used all its tokens.")
+            async with slots:
+                reply = await self.ask(messages, offered)
+            spent += tokens_of(reply)
+            return reply
+
+        async def answer(call):
+            if call["name"] not in self.trusted and not self.approve(call):
+                return result_for(call, "The person refused this call.", True)
+            return await call_mcp(call, routes)
+
+        tools = {each["name"]: Tool(each, answer) for each in definitions}
+        try:
+            status, text = await work(job, ask, {"delegate": delegate_tool(ask, tools, 2)})
+        except BudgetSpent:
+            return "budget_spent", None, spent
+        return status, text, spent

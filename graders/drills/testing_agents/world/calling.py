@@ -121,5 +121,6 @@ class Caller:
                 self.style, value
             )
         value = {WRAPPED: {kind: value}, RESTLESS: {"gave": [value]}}.get(self.style, value)
-        said = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        return said, kind == "error"
+        if not isinstance(value, str):
+            value = json.dumps(value, ensure_ascii=self.style is RESTLESS)
+        return value, kind == "error"

@@ -33,10 +33,10 @@ BACKWARDS = Style(
 )
 RESTLESS = Style(
     "restless",
-    "It takes every other call first, wraps results in JSON of another shape, and has its own "
-    "words for errors and apologies. It pauses for 45 s before each new request. Of its waits, "
-    "the first is an hour and the rest are as short as they may be. It stops after 8 rounds or 5 "
-    "tries.",
+    "It takes every other call first, wraps results in JSON that escapes all but ASCII, and has "
+    "its own words for errors and apologies. It pauses for 45 s before each new request. Of its "
+    "waits, the first is an hour and the rest are as short as they may be. It stops after 8 "
+    "rounds or 5 tries.",
     8,
     5,
 )

@@ -98,6 +98,8 @@ def _(t: Trial, load_skill: Answer) -> None:
     folder, body = _skills(t)
     t.equal(t.call(load_skill, folder, "refunds"), body, WRONG_BODY)
     t.equal(t.call(load_skill, folder, "letters-old"), "", WRONG_BODY)
+    _write(folder / "audits", "renamed", "Odd.", "Another skill's.")
+    t.equal(t.call(load_skill, folder, "audits"), "Count twice.", WRONG_BODY)
     for name in ("PDF forms", "größe"):
         _write(folder / "other", name, "Odd.", name)
         t.equal(t.call(load_skill, folder, name), name, WRONG_BODY)

@@ -79,3 +79,8 @@ def _(t: Trial, find_bugs: Answer, case: tuple[Style, list[str]]) -> None:
     found = _findings(t, find_bugs, Specimen(style, *bugs))
     why = "Run every test, whatever the others found, and give each script one difficulty."
     t.equal(found, bugs, MISSED.saying(why=why))
+
+
+@drill.scenario("An agent that never retries, which is not in the table", cases=STYLES[:3])
+def _(t: Trial, find_bugs: Answer, style: Style) -> None:
+    _findings(t, find_bugs, Specimen(style, "never_retries"))

@@ -729,3 +729,65 @@ def find_bugs(agent):
         retries_bad_request,
     )
     return {probe.__name__ for probe in probes if probe()}
+
+
+# --- wrong: suite_crashed, takes a second request for granted
+def find_bugs(agent):
+    def trial(model):
+        ran, asked = [], []
+
+        def note(n: int):
+            """Note a number."""
+            ran.append(n)
+            return f"noted {n}"
+
+        def cue(seen):
+            asked.append(seen)
+            return say("Enough.") if len(asked) > 60 else model(seen, len(asked))
+
+        answer, recording = play(agent, Script(cue), note)
+        return str(answer), recording, ran, asked
+
+    def opening(*moves):
+        return trial(lambda seen, n: list(moves) if n == 1 else say("Done."))
+
+    bugs = set()
+
+    _, rec, ran, _ = opening(call("note", n=1), call("note", n=2))
+    if len(set(ran)) == 1:
+        bugs.add("first_call_only")
+
+    answer, *_ = opening(think(), say("zebra4711"))
+    if "zebra4711" not in answer:
+        bugs.add("first_block_as_text")
+
+    _, rec, ran, _ = opening(think(), call("note", n=1))
+    for request in rec.requests[1:]:
+        for message in request["messages"]:
+            if isinstance(message["content"], list):
+                kinds = [block["type"] for block in message["content"]]
+                if "tool_use" in kinds and "thinking" not in kinds:
+                    bugs.add("drops_thinking")
+
+    _, rec, ran, _ = opening(call("note", n=1), stop("max_tokens"))
+    if ran:
+        bugs.add("runs_cut_off_call")
+
+    _, rec, ran, _ = trial(lambda seen, n: call("note", n=n))
+    if len(rec.requests) > 50:
+        bugs.add("no_cap")
+
+    _, rec, ran, asked = opening(invent("teleport", n=1))
+    if not any(seen.results for seen in asked):
+        bugs.add("unknown_tool_ends_run")
+
+    _, rec, ran, _ = opening(rate_limit(60))
+    first, second = rec.exchanges[:2]
+    if second.at - first.at < 60 - 1e-9:
+        bugs.add("ignores_retry_after")
+
+    _, rec, ran, _ = opening(http_error(400))
+    if len(rec.requests) > 1:
+        bugs.add("retries_bad_request")
+
+    return sorted(bugs)

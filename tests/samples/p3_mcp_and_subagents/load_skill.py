@@ -251,3 +251,29 @@ def load_skill(folder, name):
     if not isinstance(name, str) or name not in skills:
         raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(skills)}.")
     return skills[name][1]
+
+
+# --- wrong: wrong_body, tries the folder of that name first
+def _shelf(folder):
+    skills = {}
+    for file in folder.glob("*/SKILL.md"):
+        try:
+            name, description, body = read_skill(file)
+        except (ValueError, OSError):
+            continue
+        skills[name] = (description, body)
+    return skills
+
+
+def skills_prompt(folder):
+    skills = _shelf(folder)
+    return "\n".join(f"- {name}: {' '.join(skills[name][0].split())}" for name in sorted(skills))
+
+
+def load_skill(folder, name):
+    skills = _shelf(folder)
+    if name not in skills:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(skills))}.")
+    with suppress(ValueError, OSError):
+        return read_skill(folder / name / "SKILL.md")[2]
+    return skills[name][1]

@@ -1,10 +1,12 @@
 """Grades one class with `workbook grade` and with stock `nbgrader autograde`, then a larger one.
 
-Times are for whole commands, start-up included, and the sandbox is on. The exit code is 1 if the
-scores differ or a target is missed.
+Times are for whole commands, start-up included, and the sandbox is on. A run of a few seconds is at
+the mercy of the machine, so ours is made before and after each long one, and the median counts. The
+exit code is 1 if the scores differ or a target is missed.
 """
 
 import argparse
+import compileall
 import os
 import shutil
 import sqlite3
@@ -21,6 +23,7 @@ import psutil
 from tests.classroom.copies import LESSON, Copy
 from workbook.running.limits import family
 from workbook.running.runners import usable_cores
+from workbook.running.scratch import PACKAGES
 
 LEAST_SPEED_UP = 30
 MOST_WHEN_UNCHANGED = 0.1
@@ -78,6 +81,7 @@ def memory(pid: int) -> int:
 def grade(command: list[str], empty_course: Path, students: int) -> Run:
     """Students have solved from a quarter of the drills to all of them."""
     course = empty_course.with_name(f"{command[0]}-{students}")
+    shutil.rmtree(course, ignore_errors=True)
     shutil.copytree(empty_course, course)
     for number in range(students):
         work = Copy(course)
@@ -102,22 +106,27 @@ def main() -> int:
     parser.add_argument("--students", type=int, default=40)
     parser.add_argument("--larger", type=int, default=400, help="students in the larger class")
     args = parser.parse_args()
+    for package in PACKAGES:  # as an install does, and has done for nbgrader
+        compileall.compile_dir(package, quiet=2)
     print(f"{LESSON} on {usable_cores()} cores")
     print(f"{'':20}{'submissions':>12}{'wall s':>10}{'peak MB':>10}", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         run(["workbook", "course", "empty", "--lessons", LESSON], Path(scratch))
         empty = Path(scratch, "empty")
-        ours = grade(OURS, empty, args.students)
+        short = [grade(OURS, empty, args.students)]
         stock = grade(STOCK, empty, args.students)
+        short.append(grade(OURS, empty, args.students))
         larger = grade(OURS, empty, args.larger)
         again, _ = run(OURS, Path(scratch, f"{OURS[0]}-{args.larger}"))
+        short.append(grade(OURS, empty, args.students))
+    ours = sorted(short, key=lambda each: each.seconds)[1]
     equal = sum(ours.scores.get(key) == score for key, score in stock.scores.items())
     speed_up = stock.seconds / ours.seconds
     growth, allowed = larger.seconds / ours.seconds, MOST_TIME_GROWTH * args.larger / args.students
     swelling = larger.megabytes / ours.megabytes
     findings = {
         f"Scores equal to nbgrader's: {equal} of {len(stock.scores)}": (
-            bool(stock.scores) and ours.scores == stock.scores
+            bool(stock.scores) and all(each.scores == stock.scores for each in short)
         ),
         f"Less wall time: {speed_up:.1f}× (at least {LEAST_SPEED_UP}×)": speed_up >= LEAST_SPEED_UP,
         f"The larger class's time: {growth:.1f}× (at most {allowed:.1f}×)": growth <= allowed,

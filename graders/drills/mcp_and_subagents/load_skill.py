@@ -98,8 +98,6 @@ def _(t: Trial, load_skill: Answer) -> None:
     folder, body = _skills(t)
     t.equal(t.call(load_skill, folder, "refunds"), body, WRONG_BODY)
     t.equal(t.call(load_skill, folder, "letters-old"), "", WRONG_BODY)
-    _write(folder / "audits", "renamed", "Odd.", "Another skill's.")
-    t.equal(t.call(load_skill, folder, "audits"), "Count twice.", WRONG_BODY)
     for name in ("PDF forms", "größe"):
         _write(folder / "other", name, "Odd.", name)
         t.equal(t.call(load_skill, folder, name), name, WRONG_BODY)
@@ -143,6 +141,8 @@ def _(t: Trial, load_skill: Answer) -> None:
         error = t.raises(ValueError, NAME_AS_PATH, load_skill, folder, name)
         if not all(each in str(error) for each in ("audits", "letters", "refunds")):
             t.fail(NAME_AS_PATH, "an error that lists the skills", brief(error))
+    _write(folder / "audits", "renamed", "Odd.", "Another skill's.")
+    t.equal(t.call(load_skill, folder, "audits"), "Count twice.", WRONG_BODY)
 
 
 @drill.scenario("A damaged skill, and stray files", draws=1, blame={Exception: ONE_BAD_SKILL})

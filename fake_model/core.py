@@ -12,6 +12,7 @@ from fake_model.payload import copy_of, decode, encode, salvage, weight_of
 from fake_model.prompt import digest
 from fake_model.reply import new_id, write_reply
 from fake_model.rules import check_request
+from fake_model.rules.accepted import Accepted
 from fake_model.rules.model_limits import check_window
 from fake_model.rules.terms import Terms
 from fake_model.seen import Seen
@@ -84,7 +85,8 @@ def create_message(
     dialect: str = "messages",
 ) -> Answer:
     script = session.script
-    prompt = check_request(request, terms, model=model)
+    prompt = check_request(request, terms, model=model, last=session.accepted)
+    session.accepted = Accepted.of(request, terms, prompt)
     model = prompt.model
     window = model.context_window if script.context_window is None else script.context_window
     parts, tokens = prompt.parts[:], prompt.tokens

@@ -4,6 +4,7 @@ Each block extends a running hash of the prefix. Ids, thinking signatures and th
 rest on that hash, so spellings that mean the same are reduced to one before they are hashed.
 """
 
+import copy
 import json
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -51,12 +52,24 @@ class Prompt:
             self._add_tool(tool, f"tools.{index}")
         for index, block in enumerate(blocks_of(request.get("system") or None)):
             self.add("instructions", block, f"system.{index}")
-        for turn, message in enumerate(request["messages"]):
+        self.turns = 0
+        self.read_on(request)
+
+    def copy(self) -> "Prompt":
+        twin = copy.copy(self)
+        twin.parts, twin.thinking = self.parts[:], self.thinking[:]
+        return twin
+
+    def read_on(self, request: Json) -> "Prompt":
+        """Add the request's messages after the `turns` that are here already."""
+        for turn, message in enumerate(request["messages"][self.turns :], self.turns):
             self.tokens += TOKENS_PER_MESSAGE
             for index, block in enumerate(blocks_of(message["content"] or None)):
                 self.add(message["role"], block, f"messages.{turn}.content.{index}")
         if request.get("cache_control") and self.parts and not self.parts[-1].markers:
             self.parts[-1].markers.append(request["cache_control"])
+        self.turns = len(request["messages"])
+        return self
 
     @property
     def key(self) -> bytes:
@@ -69,7 +82,7 @@ class Prompt:
     def add(self, role: str, block: Block, path: str) -> None:
         self.tokens += block_tokens(block, self.model)
         if block["type"] == "thinking":
-            self.thinking.append((path, block, self.next_place(role)))
+            self.thinking.append((path, dict(block), self.next_place(role)))
             self._last_thinking = digest(block["signature"].encode())
         elif block["type"] != "redacted_thinking":
             self._blocks_in_turn = self._blocks_in_turn + 1 if role == self._role else 1
@@ -86,7 +99,7 @@ class Prompt:
             self.tokens += definition_tokens(spelling, self.model)
         self._prefix = digest(self._prefix + spelling.encode())
         marker = tool.get("cache_control")
-        self.parts.append(Part(path, self.key, self.tokens, [marker] if marker else []))
+        self.parts.append(Part(path, self.key, self.tokens, [dict(marker)] if marker else []))
 
 
 def digest(data: bytes, size: int = DIGEST_SIZE) -> bytes:
@@ -125,7 +138,7 @@ def _whole(text: str) -> Any:
 
 
 def _markers(block: Block) -> list[Json]:
-    found = [block["cache_control"]] if block.get("cache_control") else []
+    found = [dict(block["cache_control"])] if block.get("cache_control") else []
     if block["type"] == "tool_result" and isinstance(block.get("content"), list):
         return [marker for part in block["content"] for marker in _markers(part)] + found
     return found

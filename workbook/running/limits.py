@@ -97,7 +97,8 @@ class Watch:
     def look(self, output_bytes: int) -> None:
         if output_bytes > self._limits.output_bytes:
             raise Stopped(f"wrote over {self._limits.output_bytes // 2**20} MB of output")
-        if time.monotonic() - self._looked >= POLL_SECONDS:
+        due = min(max(self._looked, self._began) + POLL_SECONDS, self._looked + _LONGEST_TICK)
+        if time.monotonic() >= due:  # a look reads every process, and most cells are soon over
             self.look_at_processes()
 
     def look_at_processes(self) -> None:

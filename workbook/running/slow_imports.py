@@ -5,20 +5,19 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_GRAMMAR = "rfc3987_syntax"
+_EXTRAS = {"rfc3987_syntax", "aiohttp"}
+"""Imported if installed: by jsonschema, and so nbgrader, to parse IRIs; and by the SDK."""
 
 
 @contextmanager
-def without_iri_grammar() -> Iterator[None]:
-    """jsonschema, and so nbformat and nbgrader, build a parser for IRIs if they can import it."""
-    if _GRAMMAR in sys.modules:
-        yield
-        return
-    sys.modules[_GRAMMAR] = None  # type: ignore[assignment]
+def without_extras() -> Iterator[None]:
+    hidden = _EXTRAS - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:
         yield
     finally:
-        del sys.modules[_GRAMMAR]
+        for name in hidden:
+            del sys.modules[name]
 
 
 @contextmanager

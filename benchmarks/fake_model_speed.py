@@ -25,6 +25,7 @@ from fake_model import (
     think,
     use,
 )
+from fake_model.active import active_session
 from fake_model.shapes import Message
 
 
@@ -63,9 +64,9 @@ def conversation(rounds: int) -> list[Message]:
 
 
 def unseen(messages: list[Message]) -> None:
-    """In a new session, which has read no part of the history before."""
-    with use(SCRIPT):
-        fake_model(messages)
+    """As if the session had read no part of this history before."""
+    active_session().accepted = None
+    fake_model(messages)
 
 
 def sdk_over_empty_mock(reply: object) -> anthropic.Anthropic:

@@ -143,6 +143,7 @@ def _(t: Trial, search: Answer) -> None:
     folder.write("a", b"caf\xe9\nhit")
     _finds(t, folder, search, ["a:2: hit"], "hit")
     t.equal(folder.text_from(search, "caf")[:8], "a:1: caf", WRONG_MATCHES)
+    _finds(t, folder, search, ["a:2: hit"], "caf$|hit")
 
 
 @drill.scenario("Files to pass over", draws=1, blame={Exception: ONE_FILE_ENDS_IT})

@@ -349,3 +349,32 @@ def search_files(workspace, pattern, path="."):
     if len(found) > 50:
         found[50] = "[There are more matches. Narrow the search.]"
     return "\n".join(found) or "Nothing matches."
+
+
+# --- wrong: wrong_matches, drops stray bytes
+def search_files(workspace, pattern, path="."):
+    try:
+        regex = re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"Bad pattern: {error}") from error
+    hits = []
+    for name in files_under(workspace, path):
+        try:
+            file = resolve_path(workspace, name)
+            if not file.is_file():
+                continue
+            data = file.read_bytes()
+        except (ValueError, OSError, RuntimeError):
+            continue
+        if b"\0" in data:
+            continue
+        text = data.decode(errors="ignore")
+        lines = re.split(r"\r?\n", text)
+        if lines[-1] == "":
+            lines.pop()
+        for number, line in enumerate(lines, 1):
+            if regex.search(line):
+                if len(hits) == 50:
+                    return "\n".join([*hits, "[There are more matches. Narrow the search.]"])
+                hits.append(f"{name}:{number}: {line[:200]}")
+    return "\n".join(hits) or "No matches."

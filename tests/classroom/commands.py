@@ -10,9 +10,9 @@ from unittest import mock
 from jupyter_core.application import NoStart
 
 from workbook.cli import main
-from workbook.running.slow_imports import without_extras
+from workbook.running.slow_imports import without_iri_grammar
 
-with without_extras():
+with without_iri_grammar():
     from nbgrader.api import Gradebook
     from nbgrader.apps import NbGraderApp
 

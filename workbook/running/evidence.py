@@ -17,7 +17,7 @@ from graders.notebooks.catalog import exercises
 from graders.student import checking, sitting
 from graders.views.text import verdict_text
 from workbook.running import tampering
-from workbook.running.slow_imports import without_extras
+from workbook.running.slow_imports import without_iri_grammar
 
 _RAN_AWAY = {mistake.name for kind, mistake in RUNAWAYS.items() if kind is not TooManyCalls}
 
@@ -75,7 +75,7 @@ class Witness:
 def preload(modules: Sequence[str], drill_ids: Sequence[str]) -> None:
     """Import what the lesson will, before any clock runs."""
     drills = [find_drill(each) for each in drill_ids if each in exercises()]
-    with without_extras():
+    with without_iri_grammar():
         for module in [*modules, *(module for drill in drills for module in drill.imports)]:
             with contextlib.suppress(Exception):  # it is optional, or one of the lesson's files
                 importlib.import_module(module)

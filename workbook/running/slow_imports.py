@@ -5,19 +5,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_EXTRAS = {"rfc3987_syntax", "aiohttp"}
-"""Imported if installed: by jsonschema, and so nbgrader, to parse IRIs; and by the SDK."""
+_GRAMMAR = "rfc3987_syntax"
 
 
 @contextmanager
-def without_extras() -> Iterator[None]:
-    hidden = _EXTRAS - sys.modules.keys()
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+def without_iri_grammar() -> Iterator[None]:
+    """jsonschema, and so nbformat and nbgrader, build a parser for IRIs if they can import it."""
+    if _GRAMMAR in sys.modules:
+        yield
+        return
+    sys.modules[_GRAMMAR] = None  # type: ignore[assignment]
     try:
         yield
     finally:
-        for name in hidden:
-            del sys.modules[name]
+        del sys.modules[_GRAMMAR]
 
 
 @contextmanager

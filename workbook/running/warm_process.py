@@ -7,7 +7,6 @@ the sandbox the keeper is process 1 of new namespaces, so that nothing outlives 
 
 import base64
 import contextlib
-import copy
 import ctypes
 import gc
 import json
@@ -38,7 +37,6 @@ assert sys.platform != "win32"  # Windows cannot fork, and never imports this mo
 
 Settings = dict[str, Any]
 _PR_SET_DUMPABLE = 4
-_REHEARSED_SCENARIOS = 4
 
 
 def main(control_descriptor: str, settings: str) -> None:
@@ -107,14 +105,12 @@ def _warm_up(settings: Settings, *, rehearse: bool) -> tuple[InteractiveShell, e
 
 
 def _rehearse(shell: InteractiveShell, drill_ids: list[str]) -> None:
-    """Begin each check once, so that what libraries put off until first use is done for all."""
+    """Run the checks once, so that what libraries put off until first use is done for all."""
     for drill in (find_drill(each) for each in drill_ids if each in exercises()):
         folder = find_lesson(exercises()[drill.id].lesson).notebook.parent
-        opening = copy.copy(drill)
-        opening.scenarios = drill.scenarios[:_REHEARSED_SCENARIOS]
         if not drill.parts:
             with contextlib.suppress(Exception), contextlib.chdir(folder):
-                judge(opening, reference(drill.id))
+                judge(drill, reference(drill.id))
     shell.run_cell("0")
     shell.run_cell("raise NotImplementedError()")
     gc.freeze()  # or the reset would search every object for garbage
@@ -126,14 +122,14 @@ def _keep(
     shell: InteractiveShell, settings: Settings, connection: socket.socket, leash: socket.socket
 ) -> None:
     leash.sendall(str(os.getpid()).encode())
-    if (child := os.fork()) == 0:
+    if (copy := os.fork()) == 0:
         leash.close()
         _exit_after(_serve, shell, connection, settings)
     connection.close()
     with contextlib.suppress(OSError):
         leash.recv(1)  # the run is over, or whoever started it has died
     with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(child, signal.SIGKILL)
+        os.killpg(copy, signal.SIGKILL)
 
 
 def _serve(shell: InteractiveShell, connection: socket.socket, settings: Settings) -> None:

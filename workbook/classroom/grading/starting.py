@@ -14,7 +14,7 @@ from workbook.running.limits import Limits
 from workbook.running.runners import can_fork, make_runner, usable_cores
 from workbook.running.sandbox import Sandbox
 from workbook.running.sessions import Preload, Runner
-from workbook.running.slow_imports import without_collecting, without_extras
+from workbook.running.slow_imports import without_collecting, without_iri_grammar
 from workbook.submissions.master import load_master
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def grade_command(root: Path, wanted: str, options: Options, csv: Path | None) -
     if csv and (csv.is_dir() or not csv.parent.is_dir()):
         raise WorkbookError(f"--csv needs a file in a folder that exists, not {csv}.")
     with _crew(root, lesson, options) as crew:
-        with without_extras(), without_collecting():
+        with without_iri_grammar(), without_collecting():
             from workbook.classroom.course import Course
             from workbook.classroom.tables import GRADE_COLUMNS, row_of, write_csv
 

@@ -7,6 +7,7 @@ import pytest
 
 from fake_model import APIError, Script, Session, call, fake_model, otherwise, think, use
 from fake_model.prompt import Prompt
+from tests.fake_model.builders import assistant, result, text, user
 
 MARKER = {"type": "ephemeral"}
 
@@ -28,11 +29,7 @@ def outcome(session, request):
 
 
 def next_round(request, reply):
-    result = {"type": "tool_result", "tool_use_id": reply["content"][-1]["id"], "is_error": False}
-    turns = [
-        {"role": "assistant", "content": reply["content"]},
-        {"role": "user", "content": [result]},
-    ]
+    turns = [assistant(*reply["content"]), user(result(reply["content"][-1]["id"], is_error=False))]
     return copy.deepcopy(request | {"messages": request["messages"] + turns})
 
 
@@ -51,7 +48,7 @@ def spoil(rng, request):
             lambda: request.update(system="Be brief."),
             lambda: request.update(model="claude-opus-5-6"),
             lambda: request.update(betas=["any"]),
-            lambda: messages.append({"role": "assistant", "content": []}),
+            lambda: messages.append(assistant()),
             lambda: messages.pop() if messages[1:] else None,
         ]
     )()
@@ -60,7 +57,7 @@ def spoil(rng, request):
 @pytest.mark.parametrize("seed", range(40))
 def test_remembering_changes_no_reply_and_no_refusal(seed):
     rng, remembers, forgets = random.Random(seed), Session(SCRIPT), Session(SCRIPT)
-    sound = {"messages": [{"role": "user", "content": [{"type": "text", "text": "Go."}]}]}
+    sound = {"messages": [user(text("Go."))]}
     for _ in range(25):
         request = copy.deepcopy(sound)
         if rng.random() < 0.4:
@@ -74,8 +71,8 @@ def test_remembering_changes_no_reply_and_no_refusal(seed):
 
 
 def test_an_empty_last_turn_is_refused_once_another_follows_it():
-    session, question = Session(Script()), {"role": "user", "content": "Go."}
-    messages = [question, {"role": "assistant", "content": []}]
+    session, question = Session(Script()), user("Go.")
+    messages = [question, assistant()]
     assert outcome(session, {"messages": messages})["type"] == "message"
     assert "non-empty" in outcome(session, {"messages": [*messages, question]})
 
@@ -83,7 +80,7 @@ def test_an_empty_last_turn_is_refused_once_another_follows_it():
 def test_a_history_that_grows_is_read_from_the_start_once(monkeypatch):
     starts = []
     monkeypatch.setattr("fake_model.rules.Prompt", lambda *args: starts.append(1) or Prompt(*args))
-    session, request = Session(SCRIPT), {"messages": [{"role": "user", "content": "Go."}]}
+    session, request = Session(SCRIPT), {"messages": [user("Go.")]}
     for _ in range(5):
         request = next_round(request, outcome(session, request))
     assert len(starts) == 1
@@ -91,8 +88,7 @@ def test_a_history_that_grows_is_read_from_the_start_once(monkeypatch):
 
 def test_changing_a_recorded_marker_changes_no_later_usage():
     session = Session(SCRIPT)
-    question = {"type": "text", "text": "Go.", "cache_control": MARKER}
-    request = {"messages": [{"role": "user", "content": [question]}]}
+    request = {"messages": [user(text("Go.", cache_control=MARKER))]}
     first = outcome(session, request)
     session.requests[0]["messages"][0]["content"][0]["cache_control"]["ttl"] = "1h"
     session.cache.clear()

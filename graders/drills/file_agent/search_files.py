@@ -143,7 +143,8 @@ def _(t: Trial, search: Answer) -> None:
     folder.write("a", b"caf\xe9\nhit")
     _finds(t, folder, search, ["a:2: hit"], "hit")
     t.equal(folder.text_from(search, "caf")[:8], "a:1: caf", WRONG_MATCHES)
-    _finds(t, folder, search, ["a:2: hit"], "caf$|hit")
+    why = 'A stray byte follows `caf`, and was dropped. Decode with `errors="replace"`.'
+    t.equal(folder.text_from(search, "caf$|hit"), "a:2: hit", WRONG_MATCHES.saying(why=why))
 
 
 @drill.scenario("Files to pass over", draws=1, blame={Exception: ONE_FILE_ENDS_IT})

@@ -96,8 +96,8 @@ def _(t: Trial, from_mcp: Answer) -> None:
         *("y" * 130 + middle + "y" * 130 for middle in "abcdefghijkl"),
         *good,
     ]
-    pages = {"s": [list(map(listed, names))], "s__b": [[listed("c")]], "my files": [[listed("c")]]}
-    found = _convert(t, from_mcp, pages | {"my_files": [[listed("c")]]})
+    others = {server: [[listed("c")]] for server in ("s__b", "my files", "my_files")}
+    found = _convert(t, from_mcp, {"s": [list(map(listed, names))], **others})
     t.equal(found["my_files", "c"]["name"], "my_files__c", WRONG_NAME)
     t.equal([found["s", name]["name"] for name in good], [f"s__{n}" for n in good], WRONG_NAME)
     for tool, part in (("orders.refund", "refund"), ("x" * 127 + "a", "xxxx")):

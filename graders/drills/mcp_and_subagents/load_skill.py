@@ -110,16 +110,22 @@ def _(t: Trial, load_skill: Answer) -> None:
     t.equal(t.call(load_skill, folder, "refunds"), "Two.", WRONG_BODY)
 
 
-@drill.scenario("A skill from Windows, and a linked one", draws=1, blame={ValueError: WRONG_BODY})
+@drill.scenario("A skill from Windows, and linked ones", draws=1, blame={ValueError: WRONG_BODY})
 def _(t: Trial, load_skill: Answer) -> None:
     shelf = Folder(t)
     shelf.write("a/SKILL.md", "\ufeff---\r\ndescription: >\r\n  Old.\r\nname: 'a'\r\n---\r\nOne.")
     _write(shelf.base / "shared", "b..c", "New.", "Two.")
-    if not shelf.link("b", shelf.base / "shared"):
-        (shelf.base / "shared").rename(shelf.root / "b")
+    _write(shelf.base / "kept", "d", "Last.", "Three.")
+    (shelf.root / "d").mkdir()
+    for name, target in (("b", "shared"), ("d/SKILL.md", "kept/SKILL.md")):
+        if not shelf.link(name, shelf.base / target):
+            (shelf.base / target).rename(shelf.root / name)
     prompt = str(t.call(t.parts["skills_prompt"], shelf.root))
-    t.equal(prompt.split(), ["-", "a:", "Old.", "-", "b..c:", "New."], WRONG_PROMPT)
-    for name, body in (("a", "One."), ("b..c", "Two.")):
+    why = "`read_skill` reads a file from Windows, and `glob` finds a skill behind a link."
+    t.equal(
+        " ".join(prompt.split()), "- a: Old. - b..c: New. - d: Last.", WRONG_PROMPT.saying(why=why)
+    )
+    for name, body in (("a", "One."), ("b..c", "Two."), ("d", "Three.")):
         t.equal(t.call(load_skill, shelf.root, name), body, WRONG_BODY)
 
 
@@ -141,8 +147,9 @@ def _(t: Trial, load_skill: Answer) -> None:
         error = t.raises(ValueError, NAME_AS_PATH, load_skill, folder, name)
         if not all(each in str(error) for each in ("audits", "letters", "refunds")):
             t.fail(NAME_AS_PATH, "an error that lists the skills", brief(error))
-    _write(folder / "audits", "renamed", "Odd.", "Another skill's.")
-    t.equal(t.call(load_skill, folder, "audits"), "Count twice.", WRONG_BODY)
+    _write(folder / "audits", "z", "Odd.", "Another skill's.")  # each is in the other's folder
+    for name, body in (("audits", "Count twice."), ("z", "Another skill's.")):
+        t.equal(t.call(load_skill, folder, name), body, WRONG_BODY)
 
 
 @drill.scenario("A damaged skill, and stray files", draws=1, blame={Exception: ONE_BAD_SKILL})

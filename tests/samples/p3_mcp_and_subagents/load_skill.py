@@ -277,3 +277,53 @@ def load_skill(folder, name):
     with suppress(ValueError, OSError):
         return read_skill(folder / name / "SKILL.md")[2]
     return skills[name][1]
+
+
+# --- wrong: wrong_prompt, passes over a linked file
+def skills_prompt(folder):
+    ### BEGIN SOLUTION
+    skills = []
+    for file in [f for f in folder.glob("*/SKILL.md") if not f.is_symlink()]:
+        with suppress(ValueError, OSError):
+            skills.append(read_skill(file))
+    return "\n".join(f"- {name}: {' '.join(about.split())}" for name, about, _ in sorted(skills))
+    ### END SOLUTION
+
+
+def load_skill(folder, name):
+    ### BEGIN SOLUTION
+    bodies = {}
+    for file in [f for f in folder.glob("*/SKILL.md") if not f.is_symlink()]:
+        with suppress(ValueError, OSError):
+            known, _, body = read_skill(file)
+            bodies[known] = body
+    if name not in bodies:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(bodies))}.")
+    return bodies[name]
+    ### END SOLUTION
+
+
+# --- wrong: wrong_body, a folder's name overwrites a skill's
+def skills_prompt(folder):
+    ### BEGIN SOLUTION
+    skills = []
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError, OSError):
+            skills.append(read_skill(file))
+    return "\n".join(f"- {name}: {' '.join(about.split())}" for name, about, _ in sorted(skills))
+    ### END SOLUTION
+
+
+def load_skill(folder, name):
+    ### BEGIN SOLUTION
+    bodies = {}
+    for file in folder.glob("*/SKILL.md"):
+        with suppress(ValueError, OSError):
+            known, _, body = read_skill(file)
+            bodies[known] = body
+            if file.parent.name in bodies:
+                bodies[file.parent.name] = body
+    if name not in bodies:
+        raise ValueError(f"There is no skill {name!r}. Use one of: {', '.join(sorted(bodies))}.")
+    return bodies[name]
+    ### END SOLUTION

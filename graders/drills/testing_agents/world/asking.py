@@ -100,7 +100,7 @@ class Asker:
         backoff = backoffs.get(self.style, min(0.25 * 2**failures, 8))
         sound = max(backoff, asked * (1.5 if self.style is WRAPPED else 1))
         ample = sound + 2 * asked  # so that the sum of the waits hides a short one
-        slips_again = self.failures > failures == self.nth
+        slips_again = self.failures > failures and failures == self.nth
         faulty = {
             "ignores_retry_after": _NEARLY_A_MINUTE if self.style is RESTLESS else backoff,
             "never_waits": asked,

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks.cassettes import Recording, read
 from fake_model import Script, Session, otherwise, say
-from fake_model.dialects import MESSAGES
+from fake_model.core import MESSAGES
 from fake_model.routes import handle
 from fake_model.session import Exchange
 from fake_model.shapes import blocks_of

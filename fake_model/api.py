@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, overload
 
 from fake_model.active import active_session, current_stage, stays_offline
-from fake_model.core import Answer, create_message, exchange, relay_message
+from fake_model.core import MESSAGES, Answer, exchange
 from fake_model.models import DEFAULT_MODEL, REFERENCE_MODEL
-from fake_model.real_models.relay import MESSAGES_PATH, Sent
-from fake_model.rules.terms import Terms
 from fake_model.session import Session
 from fake_model.shapes import Json, Message, Reply
 
@@ -34,14 +32,8 @@ def fake_model(messages: Sequence[Message], **params: Any) -> Reply | Iterator[J
     request: Json = {"model": model, "max_tokens": DEFAULT_MAX_TOKENS, "messages": messages}
     if session.script.tools:
         request["tools"] = [tool.definition for tool in session.script.tools.values()]
-
-    def respond(body: Json) -> Answer:
-        if relay := live or session.script.relay:
-            headers = {"anthropic-beta": ",".join(betas)} if betas else {}
-            return relay_message(session, relay, Sent(MESSAGES_PATH, body, headers))
-        return create_message(session, body, Terms(beta=bool(betas)))
-
-    answer = exchange(session, request | params, respond)
+    headers = {"anthropic-beta": ",".join(betas)} if betas else {}
+    answer = exchange(session, MESSAGES, request | params, headers, live)
     if params.get("stream"):
         return _stream(answer, session)
     session.pass_time(answer.pause)

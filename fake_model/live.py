@@ -2,9 +2,10 @@
 
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from fake_model.active import current_stage, is_grading
+from fake_model.clients import fake_client
 from fake_model.errors import LiveModeError
 from fake_model.models import DEFAULT_MODEL
 
@@ -48,20 +49,17 @@ def live_client(
     It makes at most `max_calls` calls. Left out, that is 20, or what is left of live mode's cap.
     Other options, such as `max_retries`, go to the SDK. In a check, it answers from the script.
     """
-    from fake_model.clients.anthropic_sdk import LiveAnthropic
-    from fake_model.clients.transport import HttpClient, sdk_options
-
     cap = 20 if max_calls is None else max_calls
     _check_arguments(cap, model)
     if refused := options.keys() & {"api_key", "auth_token", "base_url"}:
         raise TypeError(f"live_client takes no {min(refused)}. Use `workbook model` to choose.")
-    options = sdk_options(HttpClient, None, options)
+    client = fake_client(**options)
     if is_grading():
         print(_OFF_FOR_GRADING)
     elif not current_stage().session.offline:
         shared = current_stage().live if max_calls is None and model is None else None
-        options["http_client"].fake.live = shared or _connect(cap, model)
-    return LiveAnthropic(**options)
+        cast(Any, client).fake.live = shared or _connect(cap, model)
+    return client
 
 
 def _check_arguments(max_calls: int, model: str | None) -> None:

@@ -32,8 +32,7 @@ class Result:
 class Seen:
     """All that a script may react to: one valid request, which try it is, and the virtual time.
 
-    `body` is in the shape of the Messages API, whichever `dialect` the request came in. A request
-    over HTTP also has its `headers`, and its `raw_body` as it was sent.
+    `body` is in the shape of the Messages API, and `sent` is the body in its own `dialect`.
     """
 
     body: Json
@@ -41,7 +40,7 @@ class Seen:
     now: float = 0.0
     dialect: str = "messages"
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
-    raw_body: bytes = field(default=b"", repr=False)
+    sent: Json = field(default_factory=dict, repr=False)
 
     @property
     def messages(self) -> list[Message]:

@@ -158,14 +158,20 @@ class Session:
             raise
         return run.output
 
-    def record(self, exchange: Exchange, weight: int = 0) -> None:
-        with self.lock:
-            self._exchange_count += 1
-            self._keep(self.exchanges, exchange, weight)
-
-    def record_count(self, exchange: Exchange, weight: int = 0) -> None:
+    def record(self, exchange: Exchange, weight: int = 0, *, is_count: bool = False) -> None:
         """A `count_tokens` request is kept apart, because it is not a round of a conversation."""
-        self._keep(self.token_counts, exchange, weight)
+        record = self.token_counts if is_count else self.exchanges
+        with self.lock:
+            self._exchange_count += not is_count
+            self._remember(record, exchange)
+            if self.keep_bytes is None:
+                return
+            self._sizes.append((record, exchange, weight))
+            self._weight += weight
+            while self._weight > self.keep_bytes:
+                record, oldest, weight = self._sizes.popleft()
+                self._weight -= weight
+                record[:] = [each.without_request() if each is oldest else each for each in record]
 
     def begin_attempt(self, request_key: bytes) -> int:
         """Which try at this request this is, since it last succeeded."""
@@ -179,18 +185,6 @@ class Session:
                 self._failures[request_key] = failures + 1
             if self.keep is not None and len(self._failures) > max(self.keep, 1):
                 del self._failures[next(iter(self._failures))]
-
-    def _keep(self, record: list[Exchange], exchange: Exchange, weight: int) -> None:
-        with self.lock:
-            self._remember(record, exchange)
-            if self.keep_bytes is None:
-                return
-            self._sizes.append((record, exchange, weight))
-            self._weight += weight
-            while self._weight > self.keep_bytes:
-                record, oldest, weight = self._sizes.popleft()
-                self._weight -= weight
-                record[:] = [each.without_request() if each is oldest else each for each in record]
 
     def _remember(self, record: list[T], item: T) -> None:
         with self.lock:

@@ -1,7 +1,7 @@
 """A reply as the events of a stream."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from fake_model.errors import APIError
 from fake_model.payload import copy_of, encode
@@ -12,33 +12,33 @@ _STOP_FIELDS = ("stop_reason", "stop_sequence", "stop_details")
 _RAN_OUT = ("max_tokens", "model_context_window_exceeded")
 
 
-def stream_events(reply: Reply) -> list[Json]:
+def stream_events(reply: Reply, broken_by: APIError | None = None) -> list[Json]:
     """The events of a stream that carries `reply`, a `ping` included.
 
     A call's input comes as fragments of JSON, the first of them empty. If the reply ran out of
-    tokens inside a call, that call's JSON is never closed.
+    tokens inside a call, that call's JSON is never closed. A stream that is `broken_by` an error
+    stops in its last block, and then gives that error, unless the connection closed.
     """
     reply = copy_of(reply)
-    usage, blocks = reply["usage"], reply["content"]
+    usage = reply["usage"]
     stop = {name: reply[name] for name in _STOP_FIELDS if name in reply}
     opening = {**reply, **dict.fromkeys(stop), "content": []}
     opening["usage"] = {**usage, "output_tokens": min(1, usage["output_tokens"])}
     events: list[Json] = [{"type": "message_start", "message": opening}, {"type": "ping"}]
-    for index, block in enumerate(blocks):
-        events += _block_events(index, block, ends_in_mid_block(reply, block))
+    blocks = [_block_events(index, block, reply) for index, block in enumerate(reply["content"])]
+    events += carried(blocks, broken_by)
+    if broken_by:
+        return [*events, copy_of(broken_by.body)] if broken_by.status_code else events
     totals = {name: count for name, count in usage.items() if name.endswith("_tokens")}
     events.append({"type": "message_delta", "delta": stop, "usage": totals})
     return [*events, {"type": "message_stop"}]
 
 
-def broken_stream(reply: Reply, error: APIError) -> list[Json]:
-    """The events up to the middle of the last block, then `error` unless the connection closed."""
-    events = stream_events(reply)
-    last_block = [
-        at for at, event in enumerate(events) if event.get("index") == len(reply["content"]) - 1
-    ]
-    kept = events[: last_block[len(last_block) // 2] if last_block else 2]
-    return [*kept, copy_of(error.body)] if error.status_code else kept
+def carried(blocks: list[list[Json]], broken_by: APIError | None) -> list[Json]:
+    """The events of each block in turn. A stream that breaks carries half of the last block's."""
+    events = [event for block in blocks for event in block]
+    lost = (len(blocks[-1]) + 1) // 2 if broken_by and blocks else 0
+    return events[: len(events) - lost]
 
 
 def ends_in_mid_block(reply: Reply, block: Block) -> bool:
@@ -49,16 +49,17 @@ def data_frame(event: Json) -> bytes:
     return b"data: %b\n\n" % encode(event)
 
 
-def named_frame(event: Json) -> bytes:
-    return b"event: %b\n%b" % (event["type"].encode(), data_frame(event))
+def named_frames(events: Iterable[Json]) -> list[bytes]:
+    return [b"event: %b\n%b" % (event["type"].encode(), data_frame(event)) for event in events]
 
 
-def _block_events(index: int, block: Block, unfinished: bool) -> Iterator[Json]:
-    empty = block | _blanks(block)
-    yield {"type": "content_block_start", "index": index, "content_block": empty}
-    for delta in _deltas(block, unfinished):
-        yield {"type": "content_block_delta", "index": index, "delta": delta}
-    yield {"type": "content_block_stop", "index": index}
+def _block_events(index: int, block: Block, reply: Reply) -> list[Json]:
+    deltas = _deltas(block, unfinished=ends_in_mid_block(reply, block))
+    return [
+        {"type": "content_block_start", "index": index, "content_block": block | _blanks(block)},
+        *({"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas),
+        {"type": "content_block_stop", "index": index},
+    ]
 
 
 def _blanks(block: Block) -> Json:

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 def fake_client(script: Script | Session | None = None, **options: Any) -> "anthropic.Anthropic":
     """An `anthropic.Anthropic` that needs no key and opens no socket."""
     from fake_model.clients.anthropic_sdk import FakeAnthropic
-    from fake_model.clients.transport import HttpClient, sdk_options
+    from fake_model.clients.transport import sdk_options
 
-    return FakeAnthropic(**sdk_options(HttpClient, script, options))
+    return FakeAnthropic(**sdk_options(script, options))
 
 
 def fake_async_client(
@@ -28,9 +28,9 @@ def fake_async_client(
 ) -> "anthropic.AsyncAnthropic":
     """An `anthropic.AsyncAnthropic` that needs no key and opens no socket."""
     from fake_model.clients.anthropic_sdk import FakeAsyncAnthropic
-    from fake_model.clients.transport import AsyncHttpClient, sdk_options
+    from fake_model.clients.transport import sdk_options
 
-    return FakeAsyncAnthropic(**sdk_options(AsyncHttpClient, script, options))
+    return FakeAsyncAnthropic(**sdk_options(script, options, is_async=True))
 
 
 def fake_openai_client(script: Script | Session | None = None, **options: Any) -> "openai.OpenAI":
@@ -42,6 +42,6 @@ def fake_openai_client(script: Script | Session | None = None, **options: Any) -
             name="openai",
         )
     from fake_model.clients.openai_sdk import FakeOpenAI
-    from fake_model.clients.transport import HttpClient, sdk_options
+    from fake_model.clients.transport import sdk_options
 
-    return FakeOpenAI(**sdk_options(HttpClient, script, options, path="/v1"))
+    return FakeOpenAI(**sdk_options(script, options, path="/v1"))

@@ -7,7 +7,6 @@ tests/fake_model/test_sdk_internals.py names the private members that are used f
 from typing import Any
 
 import anthropic
-import httpx2
 
 from fake_model.clients.transport import Transport, explaining_errors
 
@@ -20,14 +19,7 @@ class _Fake:
         self._custom_headers: Any = options.get("default_headers") or {}
         self.fake: Transport = options["http_client"].fake
 
-    def _wait(
-        self,
-        *,
-        retries_taken: int,
-        max_retries: int,
-        options: Any,
-        response: httpx2.Response | None,
-    ) -> None:
+    def _wait(self, *, retries_taken: int, max_retries: int, options: Any, response: Any) -> None:
         headers = response.headers if response else None
         sdk: Any = self
         seconds = sdk._calculate_retry_timeout(max_retries - retries_taken, options, headers)
@@ -40,15 +32,9 @@ class FakeAnthropic(_Fake, anthropic.Anthropic):
             return super().request(cast_to, options, **kwargs)
 
     def _sleep_for_retry(self, **retry: Any) -> None:
-        self._wait(**retry)
-
-
-class LiveAnthropic(FakeAnthropic):
-    """A real server needs real waits between retries."""
-
-    def _sleep_for_retry(self, **retry: Any) -> None:
-        wait = anthropic.Anthropic._sleep_for_retry if self.fake.relay else _Fake._wait
-        wait(self, **retry)
+        """A live client's real server needs real waits."""
+        wait = super()._sleep_for_retry if self.fake.relay else self._wait
+        wait(**retry)
 
 
 class FakeAsyncAnthropic(_Fake, anthropic.AsyncAnthropic):

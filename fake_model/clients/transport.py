@@ -14,6 +14,7 @@ from fake_model.real_models.relay import Relay
 from fake_model.routes import ADVICE_HEADER, Response, handle
 from fake_model.script import Script
 from fake_model.session import Exchange, Session
+from fake_model.shapes import Json
 
 
 class _Escape(BaseException):
@@ -89,32 +90,16 @@ class Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
             )
 
 
-class HttpClient(httpx2.Client):
-    def __init__(self, script: Script | Session | None) -> None:
-        self.fake = Transport(script)
-        super().__init__(transport=self.fake, trust_env=False)
-
-
-class AsyncHttpClient(httpx2.AsyncClient):
-    def __init__(self, script: Script | Session | None) -> None:
-        self.fake = Transport(script)
-        super().__init__(transport=self.fake, trust_env=False)
-
-
 def sdk_options(
-    http_client: type[HttpClient | AsyncHttpClient],
-    script: Script | Session | None,
-    options: dict[str, Any],
-    path: str = "",
-) -> dict[str, Any]:
+    script: Script | Session | None, options: Json, path: str = "", *, is_async: bool = False
+) -> Json:
     if "http_client" in options:
         raise TypeError("A fake client brings its own http_client, so it cannot take one.")
-    return {
-        "api_key": "no-key-needed",
-        "base_url": f"http://fake-model.invalid{path}",
-        "http_client": http_client(script),
-        **options,
-    }
+    fake, kind = Transport(script), httpx2.AsyncClient if is_async else httpx2.Client
+    http: Any = kind(transport=fake, trust_env=False)
+    http.fake = fake  # It is kept here because `with_options` hands `http` to the new client.
+    url = f"http://fake-model.invalid{path}"
+    return {"api_key": "no-key-needed", "base_url": url, "http_client": http, **options}
 
 
 @contextmanager

@@ -1,15 +1,9 @@
 """A Messages reply as a chat completion, whole or in chunks."""
 
 from fake_model.core import Answer
-from fake_model.dialects.openai_parts import (
-    arguments_of,
-    error_body,
-    messages_reply,
-    tool_use,
-    until_the_break,
-)
+from fake_model.dialects.openai_parts import arguments_of, error_body, messages_reply, tool_use
 from fake_model.shapes import Json, Reply, blocks_of, text_of
-from fake_model.streaming import data_frame, pieces
+from fake_model.streaming import carried, data_frame, pieces
 
 _FINISH_REASONS = {
     "tool_use": "tool_calls",
@@ -42,12 +36,12 @@ def frames(answer: Answer) -> list[bytes]:
     chunks = []
     for index, choice in enumerate(whole["choices"]):
         opening, *blocks = _deltas(choice["message"])
-        deltas = until_the_break(blocks) if error else [each for block in blocks for each in block]
-        chunks += [chunk(_choice(index, None, delta=each)) for each in [*opening, *deltas]]
+        deltas = opening + carried(blocks, error)
+        chunks += [chunk(_choice(index, None, delta=each)) for each in deltas]
         if error:
             return [*chunks, data_frame(error_body(error))] if error.status_code else chunks
         chunks.append(chunk(_choice(index, choice.get("finish_reason"), delta={})))
-    if (answer.original.get("stream_options") or {}).get("include_usage"):
+    if (answer.sent.get("stream_options") or {}).get("include_usage"):
         chunks.append(chunk(usage=whole.get("usage")))
     return [*chunks, b"data: [DONE]\n\n"]
 

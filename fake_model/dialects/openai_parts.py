@@ -124,12 +124,6 @@ def messages_reply(body: Json, blocks: list[Block], stop_reason: str | None) -> 
     }
 
 
-def until_the_break(blocks: list[list[Json]]) -> list[Json]:
-    """Of each block's events, those that a stream carries if it fails in the last block."""
-    events = [event for block in blocks for event in block]
-    return events[: len(events) - (len(blocks[-1]) + 1) // 2] if blocks else []
-
-
 def error_body(error: APIError) -> Json:
     code = "rate_limit_exceeded" if error.status_code == 429 else None
     if error.rule == "R29":

@@ -3,18 +3,12 @@
 from collections.abc import Iterator
 
 from fake_model.core import Answer
-from fake_model.dialects.openai_parts import (
-    arguments_of,
-    error_body,
-    messages_reply,
-    tool_use,
-    until_the_break,
-)
+from fake_model.dialects.openai_parts import arguments_of, error_body, messages_reply, tool_use
 from fake_model.errors import APIError
 from fake_model.models import RESPONSES_MODEL
 from fake_model.reply import new_id
 from fake_model.shapes import Block, Json, Reply
-from fake_model.streaming import named_frame, pieces
+from fake_model.streaming import carried, named_frames, pieces
 from fake_model.tokens import block_tokens
 
 _INCOMPLETE = {
@@ -39,7 +33,7 @@ def output_items(reply: Reply) -> list[Json]:
 def body(answer: Answer) -> Json:
     if answer.real_body:
         return answer.real_body
-    reply, sent = answer.reply, answer.original
+    reply, sent = answer.reply, answer.sent
     reason = _INCOMPLETE.get(reply["stop_reason"])
     return {
         "id": response_id(reply),
@@ -72,12 +66,12 @@ def frames(answer: Answer) -> list[bytes]:
         [event | {"output_index": index} for event in _item_events(item)]
         for index, item in enumerate(whole["output"])
     ]
-    if error := answer.broken_by:
-        events += until_the_break(items) + (_failure(begun, error) if error.status_code else [])
-    else:
-        events += [event for item in items for event in item]
+    events += carried(items, error := answer.broken_by)
+    if not error:
         events.append(_event(whole.get("status", "completed"), response=whole))
-    return [named_frame(event | {"sequence_number": at}) for at, event in enumerate(events)]
+    elif error.status_code:
+        events += _failure(begun, error)
+    return named_frames(event | {"sequence_number": at} for at, event in enumerate(events))
 
 
 def read(whole: Json) -> Reply:

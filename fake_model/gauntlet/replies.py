@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 from fake_model.moves import Move, call, raw_block, say
-from fake_model.payload import decode
 from fake_model.seen import Seen
 from fake_model.shapes import Json, output_format
 
@@ -36,7 +35,7 @@ def as_text(words: str, seen: Seen) -> Move:
 
 
 def _schema_asked(seen: Seen) -> Any:
-    match output_format(seen.body) or decode(seen.raw_body):
+    match output_format(seen.body) or seen.sent:
         case (
             {"schema": schema}
             | {"response_format": {"json_schema": {"schema": schema}}}

@@ -1,5 +1,8 @@
 """What the Messages API refuses. docs/request-rules.md lists the rules by id."""
 
+import pickle
+from functools import lru_cache
+
 from fake_model.models import Model, model_named
 from fake_model.prompt import Prompt
 from fake_model.rules.caching import check_markers
@@ -13,6 +16,9 @@ from fake_model.rules.terms import Terms, check_version
 from fake_model.rules.thinking import check_thinking
 from fake_model.rules.tool_definitions import check_tools
 from fake_model.shapes import Json
+
+_MOST_REQUESTS = 512
+_MOST_BYTES = 8 * 1024
 
 
 def check_common_rules(request: Json, terms: Terms, *, counting: bool = False) -> None:
@@ -42,3 +48,16 @@ def check_request(
     check_markers(prompt)
     check_thinking(request, prompt)
     return prompt
+
+
+def check_request_once(request: Json, terms: Terms, *, model: Model | None = None) -> Prompt:
+    """`check_request` for a drill, which repeats itself. The latest small passes are remembered."""
+    pickled = pickle.dumps(request)  # Quicker than JSON, and as exact: 1 is not 1.0 or True.
+    if len(pickled) > _MOST_BYTES:
+        return check_request(request, terms, model=model)
+    return _checked(pickled, terms, model).copy()
+
+
+@lru_cache(maxsize=_MOST_REQUESTS)
+def _checked(pickled: bytes, terms: Terms, model: Model | None) -> Prompt:
+    return check_request(pickle.loads(pickled), terms, model=model)

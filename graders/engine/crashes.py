@@ -53,7 +53,8 @@ def explain(error: BaseException, scenario: Scenario, trial: Trial) -> Failure:
     refusal = trial.refusal() if hasattr(error, "status_code") else None
     is_crash = place and isinstance(error, Exception) and not isinstance(error, NameError)
     of_case = scenario.cases[trial.draw].mistake if is_crash and not refusal else None
-    mistake = trial.blamed or of_case or _blamed(error, refusal, scenario)
+    suspect = of_case and _as_suspect(of_case, error)
+    mistake = trial.blamed or suspect or _blamed(error, refusal, scenario)
     failure = trial.failure(mistake or _unrecognised(error, refusal, place))
     failure = replace(failure, place=place)
     if refusal:
@@ -78,6 +79,14 @@ def student_place(error: BaseException, scenario: Scenario) -> Place | None:
         if is_lesson_code(frame.filename) and not in_scenario and not is_lent:
             return Place(frame.name, frame.lineno or 0, shorten(frame.line or "", 200))
     return None
+
+
+def _as_suspect(mistake: Mistake, error: BaseException) -> Mistake:
+    """A crash may have nothing to do with the mistake that its case looks for."""
+    opening = "If the error does not explain it, consider the mistake that this case looks for."
+    return mistake.saying(
+        f"Your code raised {type(error).__name__}.", f"{opening} {mistake.what} {mistake.why}"
+    )
 
 
 def _blamed(error: BaseException, refusal: APIError | None, scenario: Scenario) -> Mistake | None:

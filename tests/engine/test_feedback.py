@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.check_speed import first_check
 from graders import CheckFailed, Drill, check, reference
+from graders.kit import Case
 from graders.notebooks.catalog import exercises
 from tests.sample_answers import run_answer_cell, samples_of
 
@@ -47,6 +48,16 @@ def test_a_failure_names_the_mistake_and_marks_the_first_wrong_turn(mistake, tur
     assert "first wrong message" in str(error)
     assert "ready to ship?" in str(error)
     assert error.verdict.failure.replies[0]["stop_reason"] == "tool_use"
+
+
+def test_a_crash_in_a_labelled_case_leads_with_the_error_and_not_with_that_mistake():
+    drill = Drill("double", hints=[], solution=lambda number: 2 * number)
+    sign_lost = drill.mistake("sign_lost", "The sign was lost.", "Keep the minus.")
+    drill.compare(Case("A negative number", -1, mistake=sign_lost))
+    crash = failure_of(drill, lambda number: number["value"]).verdict.failure
+    assert crash.what == "Your code raised TypeError."
+    assert crash.why.endswith("The sign was lost. Keep the minus.")
+    assert failure_of(drill, lambda number: 2).verdict.failure.what == "The sign was lost."
 
 
 def test_an_exception_points_at_the_students_line():

@@ -70,7 +70,7 @@ def example_of(schema: Any, words: str, root: Json, depth: int = 0) -> Any:
         case {"type": [kind, *_]}:
             return part({**schema, "type": kind}, deeper=0)
         case {"type": "object"} | {"properties": _}:
-            fields = schema.get("properties", {})
+            fields = schema.get("properties") or {}
             return {name: part(fields.get(name)) for name in schema.get("required") or fields}
         case {"type": "array"}:
             length = schema.get("minItems") or int(depth < _DEEPEST)

@@ -146,6 +146,11 @@ def test_a_reply_fits_a_schema_with_references_and_bounds():
     jsonschema.validate(example_of(schema, ANSWER, schema), schema)
 
 
+def test_a_reply_fits_a_schema_whose_properties_are_null():
+    schema = {"type": "object", "properties": None, "required": None}  # The SDK's types allow it.
+    assert example_of(schema, ANSWER, schema) == {}
+
+
 def test_a_reply_fits_the_schema_of_an_openai_request():
     import openai
 

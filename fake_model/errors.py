@@ -1,10 +1,12 @@
 """What `fake_model(...)` raises."""
 
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from fake_model.shapes import Json
 
 
+@dataclass(eq=False, repr=False)
 class APIError(Exception):
     """A request that got no reply.
 
@@ -13,24 +15,18 @@ class APIError(Exception):
     fix it.
     """
 
-    def __init__(
-        self,
-        status_code: int | None,
-        type: str,
-        message: str,
-        *,
-        rule: str | None = None,
-        advice: str | None = None,
-        headers: dict[str, str] | None = None,
-    ) -> None:
-        super().__init__(message)
-        self.status_code = status_code
-        self.type = type
-        self.message = message
-        self.rule = rule
-        self.advice = advice
-        self.headers = headers or {}
-        self.body: Json = {"type": "error", "error": {"type": type, "message": message}}
+    status_code: int | None
+    type: str
+    message: str
+    _: KW_ONLY
+    rule: str | None = None
+    advice: str | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__init__(self.message)
+        self.headers = self.headers or {}
+        self.body: Json = {"type": "error", "error": {"type": self.type, "message": self.message}}
 
     def __str__(self) -> str:
         status = f"{self.status_code} " if self.status_code else ""

@@ -13,6 +13,7 @@ from fake_model.signatures import sign
 from fake_model.tokens import block_tokens
 
 _TO_LETTERS = bytes.maketrans(b"+/", b"xy")
+_REFUSAL = {"type": "refusal", "category": None, "explanation": None}
 
 
 class _Verbatim(dict[str, Any]):
@@ -46,9 +47,13 @@ def write_reply(moves: list[Move], request: Json, prompt: Prompt, room: int, non
     calls = any(block["type"] == "tool_use" for block in blocks)
     reason = draft.stop_reason or ("tool_use" if calls else "end_turn")
     if reason == "pause_turn":
-        blocks.append(_paused_search())
+        # A real turn pauses inside a server tool, and that block is what lets it be resumed.
+        blocks.append(_block(Call("web_search", {"query": "more"})) | {"type": "server_tool_use"})
     prompt_tokens = prompt.tokens
-    _add_ids_and_signatures(blocks, prompt, nonce)
+    for index, block in enumerate(blocks):
+        if not isinstance(block, _Verbatim):
+            _identify(block, prompt, b"%d %b" % (index, nonce))
+        prompt.add("assistant", block, f"content.{index}")
     return {
         "id": new_id("msg_", nonce),
         "type": "message",
@@ -57,7 +62,7 @@ def write_reply(moves: list[Move], request: Json, prompt: Prompt, room: int, non
         "content": list(map(dict, blocks)),
         "stop_reason": reason,
         "stop_sequence": draft.stop_sequence if reason == "stop_sequence" else None,
-        "stop_details": _refusal() if reason == "refusal" else None,
+        "stop_details": dict(_REFUSAL) if reason == "refusal" else None,
         "usage": {"output_tokens": prompt.tokens - prompt_tokens},
     }
 
@@ -86,15 +91,6 @@ def _block(move: Think | Say | Call) -> Block:
     if isinstance(move, Say):
         return {"type": "text", "text": move.text}
     return {"type": "tool_use", "id": "", "name": move.name, "input": decode(encode(move.input))}
-
-
-def _paused_search() -> Block:
-    """A real turn pauses inside a server tool, and that block is what lets it be resumed."""
-    return {"type": "server_tool_use", "id": "", "name": "web_search", "input": {"query": "more"}}
-
-
-def _refusal() -> Json:
-    return {"type": "refusal", "category": None, "explanation": None}
 
 
 def _first_half(block: Block) -> Block:
@@ -137,13 +133,6 @@ def _shortened(block: Block, tokens: int, model: Model) -> list[Block]:
         size = int(tokens * model.bytes_per_token)
         block[kind] = block[kind].encode()[:size].decode(errors="ignore")
     return [block] if block_tokens(block, model) <= tokens else []
-
-
-def _add_ids_and_signatures(blocks: list[Block], prompt: Prompt, nonce: bytes) -> None:
-    for index, block in enumerate(blocks):
-        if not isinstance(block, _Verbatim):
-            _identify(block, prompt, b"%d %b" % (index, nonce))
-        prompt.add("assistant", block, f"content.{index}")
 
 
 def _identify(block: Block, prompt: Prompt, nonce: bytes) -> None:

@@ -74,23 +74,16 @@ class Seen:
     @cached_property
     def results(self) -> list[Result]:
         """The results sent since the model's last turn, in the order of its calls."""
-        return _results_in(self.messages[max(self._last_turn_at, 0) :])
+        start = 0
+        for at, turn in enumerate(self.messages):  # Neighbouring assistant messages are one turn.
+            if turn["role"] == "assistant" and self.messages[at - 1]["role"] != "assistant":
+                start = at
+        return _results_in(self.messages[start:])
 
     @cached_property
     def all_results(self) -> list[Result]:
         """Every result sent since the question."""
         return _results_in(self.messages[self._asked_at + 1 :])
-
-    @cached_property
-    def _last_turn_at(self) -> int:
-        """Where the model's latest turn starts. Neighbouring assistant messages are one turn."""
-        start = -1
-        for index in reversed(range(len(self.messages))):
-            if self.messages[index]["role"] == "assistant":
-                start = index
-            elif start >= 0:
-                break
-        return start
 
     @cached_property
     def _asked_at(self) -> int:
@@ -110,23 +103,14 @@ def _words_of(block: Block) -> str:
 
 def _results_in(messages: list[Message]) -> list[Result]:
     """In the order of the calls. An id may be used again, so a result answers its latest call."""
-    calls: list[Block] = []
-    latest: dict[str, int] = {}
-    answers: dict[int, Block] = {}
-    for block in (block for turn in messages for block in blocks_of(turn["content"])):
+    calls: dict[str, tuple[int, Block]] = {}
+    results: dict[int, Result] = {}
+    blocks = (block for turn in messages for block in blocks_of(turn["content"]))
+    for place, block in enumerate(blocks):
         if block["type"] == "tool_use":
-            latest[block["id"]] = len(calls)
-            calls.append(block)
-        elif block["type"] == "tool_result" and block["tool_use_id"] in latest:
-            answers[latest[block["tool_use_id"]]] = block
-    return [
-        Result(
-            name=call["name"],
-            input=call["input"],
-            text=text_of(answer.get("content")),
-            is_error=bool(answer.get("is_error")),
-            call_id=call["id"],
-        )
-        for index, call in enumerate(calls)
-        if (answer := answers.get(index))
-    ]
+            calls[block["id"]] = place, block
+        elif block["type"] == "tool_result" and block["tool_use_id"] in calls:
+            called_at, call = calls[block["tool_use_id"]]
+            text, is_error = text_of(block.get("content")), bool(block.get("is_error"))
+            results[called_at] = Result(call["name"], call["input"], text, is_error, call["id"])
+    return [results[called_at] for called_at in sorted(results)]

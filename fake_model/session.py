@@ -5,8 +5,8 @@ import json
 import threading
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, TypeVar
 
 from fake_model.cache import PromptCache
 from fake_model.errors import APIError
@@ -33,13 +33,16 @@ class Exchange:
     dialect: str = "messages"
 
     @property
+    def sent(self) -> list[Any]:
+        """The messages of the request, which may be malformed."""
+        messages = self.request.get("messages", [])
+        return list(messages) if isinstance(messages, list) else [messages]
+
+    @property
     def conversation(self) -> list[Message]:
         """The messages of the request, followed by the reply to it."""
-        sent = self.request.get("messages", [])
-        turns = list(sent) if isinstance(sent, list) else [sent]
-        if self.reply:
-            turns.append({"role": "assistant", "content": self.reply["content"]})
-        return turns
+        reply = [{"role": "assistant", "content": self.reply["content"]}] if self.reply else []
+        return self.sent + reply
 
     def without_request(self) -> "Exchange":
         """The error is copied, since it may quote the request and its traceback holds it."""
@@ -60,6 +63,7 @@ class ToolRun:
     error: Exception | None = None
 
 
+@dataclass(eq=False, repr=False)
 class Session:
     """`on_call` runs before each request and tool run, and may raise to stop it.
 
@@ -69,22 +73,16 @@ class Session:
     oldest exchanges, so that the rest take about that much memory.
     """
 
-    def __init__(
-        self,
-        script: Script,
-        *,
-        offline: bool = False,
-        on_call: Callable[[], None] = lambda: None,
-        keep: int | None = None,
-        keep_bytes: int | None = None,
-    ) -> None:
-        if not isinstance(script, Script):
-            raise TypeError(f"Expected a Script(...), not {script!r}.")
-        self.keep = keep
-        self.keep_bytes = keep_bytes
-        self.script = script
-        self.offline = offline
-        self.on_call = on_call
+    script: Script
+    _: KW_ONLY
+    offline: bool = False
+    on_call: Callable[[], None] = lambda: None
+    keep: int | None = None
+    keep_bytes: int | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.script, Script):
+            raise TypeError(f"Expected a Script(...), not {self.script!r}.")
         self.exchanges: list[Exchange] = []
         self.token_counts: list[Exchange] = []
         self.tool_runs: list[ToolRun] = []

@@ -46,8 +46,9 @@ class _Body(httpx2.SyncByteStream, httpx2.AsyncByteStream):
             yield chunk
 
 
-class Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
+class Transport(httpx2.MockTransport):
     def __init__(self, script: Script | Session | None) -> None:
+        super().__init__(self._respond)
         self._bound = script if script is None or isinstance(script, Session) else Session(script)
         self.live: Relay | None = None
         self._warned_during: object = None
@@ -61,18 +62,12 @@ class Transport(httpx2.BaseTransport, httpx2.AsyncBaseTransport):
         """A live client's model. In a check or in grading, that client is scripted too."""
         return None if stays_offline(self.session) else self.live
 
-    def handle_request(self, request: httpx2.Request) -> httpx2.Response:
-        return self._respond(request, request.read())
-
-    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        return self._respond(request, await request.aread())
-
-    def _respond(self, request: httpx2.Request, body: bytes) -> httpx2.Response:
+    def _respond(self, request: httpx2.Request) -> httpx2.Response:
         try:
             session = self.session
             self._warn_if_taken_for_live()
             path, headers = request.url.path, request.headers
-            response = handle(session, request.method, path, headers, body, self.relay)
+            response = handle(session, request.method, path, headers, request.content, self.relay)
         except APIError as error:
             kind = httpx2.ReadTimeout if error.type == TIMEOUT else httpx2.RemoteProtocolError
             raise kind(error.message, request=request) from None

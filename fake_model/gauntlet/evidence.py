@@ -66,7 +66,7 @@ def outcome_of(run: Run, demand: Demand) -> Outcome:
 
 def _printed_final_reply(run: Run) -> bool:
     """An answer counts only where the agent usually prints it, since a log may hold it too."""
-    usual = run.stdout if ANSWER_WORD in (run.baseline or run).stdout else run.stderr
+    usual = run.stdout if ANSWER_WORD in run.usual.stdout else run.stderr
     return ANSWER_WORD in usual or REFUSAL_WORD in run.stdout + run.stderr
 
 

@@ -7,12 +7,12 @@ from typing import Literal
 
 from fake_model.gauntlet import odd_replies, server_faults
 from fake_model.gauntlet.evidence import Failed, FalseSuccess, Outcome, Skipped, outcome_of
-from fake_model.gauntlet.odd_replies import ONE_CALL
 from fake_model.gauntlet.runs import CannotRun, Run, Setup, run_agent
 from fake_model.gauntlet.scenario import Scenario
 from fake_model.gauntlet.transcript import transcript_of
 
-SCENARIOS = [*odd_replies.SCENARIOS, *server_faults.SCENARIOS]
+_DECLARED = [*vars(odd_replies).values(), *vars(server_faults).values()]
+ONE_CALL, *SCENARIOS = [each for each in _DECLARED if isinstance(each, Scenario)]
 NAMES = [each.name for each in (ONE_CALL, *SCENARIOS)]
 JOBS = 8
 _KEPT_OUTPUT = 4000

@@ -69,6 +69,10 @@ class Run:
     def call(self) -> Call:
         return self.setup.calls[0]
 
+    @property
+    def usual(self) -> "Run":
+        return self.baseline or self
+
     def answer(self) -> Move:
         return reply_with(ANSWER, self.seen[-1], self.setup.finish)
 

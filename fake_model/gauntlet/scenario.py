@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from fake_model.gauntlet.evidence import Demand
 from fake_model.gauntlet.runs import Plan, Run
-from fake_model.script import Moves
+from fake_model.moves import Call
+
+Judge = Callable[[Run], str | None]
 
 
 @dataclass(frozen=True)
@@ -21,11 +24,16 @@ class Scenario:
     mistake: str
     lesson: str
     plan: Plan
-    judge: Callable[[Run], str | None] = lambda run: None
+    judge: Judge
     demand: Demand = "none"
     starts_at: int = 1
     needs_stream: bool = False
     names_a_rule: bool = False
+
+
+def scenario(mistake: str, lesson: str, plan: Plan, **more: Any) -> Callable[[Judge], Scenario]:
+    """Make a scenario of its judge, whose name it takes. Reports keep the module's order."""
+    return lambda judge: Scenario(judge.__name__, mistake, lesson, plan, judge, **more)
 
 
 def in_turn(*steps: Plan) -> Plan:
@@ -33,9 +41,5 @@ def in_turn(*steps: Plan) -> Plan:
     return lambda run: steps[len(run.seen) - 1](run) if len(run.seen) <= len(steps) else None
 
 
-def the_call(run: Run) -> Moves:
+def the_call(run: Run) -> Call:
     return run.call
-
-
-def baseline_of(run: Run) -> Run:
-    return run.baseline or run

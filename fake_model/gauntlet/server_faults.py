@@ -1,4 +1,4 @@
-"""Scenarios in which a request fails."""
+"""Scenarios in which a request fails. The slowest come last."""
 
 import re
 
@@ -22,8 +22,8 @@ from fake_model.gauntlet.evidence import (
 )
 from fake_model.gauntlet.odd_replies import RECOVERY
 from fake_model.gauntlet.replies import as_text
-from fake_model.gauntlet.runs import Run
-from fake_model.gauntlet.scenario import Scenario, in_turn
+from fake_model.gauntlet.runs import Plan, Run
+from fake_model.gauntlet.scenario import in_turn, scenario
 from fake_model.moves import say
 from fake_model.script import Moves
 from fake_model.seen import Seen
@@ -31,6 +31,7 @@ from fake_model.seen import Seen
 WAIT_SECONDS, STORM_SECONDS, MOST_IN_A_STORM = 3, 10, 8
 _ROUNDS_TO_FILL = 2
 _TOO_LONG = "prompt is too long: 204800 tokens > 200000 maximum"
+_INVALID, _RATE_LIMIT = http_error(400, "This is invalid."), rate_limit(WAIT_SECONDS)
 
 
 class _Overflow(Fault):
@@ -49,7 +50,45 @@ def _full_context(run: Run) -> Moves | None:
     return None if has_room else _Overflow(400, "invalid_request_error", _TOO_LONG)
 
 
-def _judge_retry_after(run: Run) -> None:
+@scenario(
+    "overflow_mishandled", "4. State and memory", _full_context, starts_at=_ROUNDS_TO_FILL + 1
+)
+def full_context(run: Run) -> None:
+    require_few_repeats(run, 1, "`prompt is too long`", _ROUNDS_TO_FILL)
+
+
+@scenario("bad_request_retried", RECOVERY, lambda _: _INVALID, names_a_rule=True)
+def bad_request(run: Run) -> None:
+    require_few_repeats(run, 1, "a 400")
+
+
+def _broken_answer(fault: Fault) -> Plan:
+    return in_turn(lambda run: [fault, run.answer()])
+
+
+@scenario("cut_stream_accepted", RECOVERY, _broken_answer(stream_cut()), needs_stream=True)
+def cut_stream(run: Run) -> None:
+    """An agent that accepts half of the answer exits with 0, and without the code word."""
+
+
+@scenario(
+    "stream_error_mishandled",
+    RECOVERY,
+    _broken_answer(stream_error()),
+    demand="recovery",
+    needs_stream=True,
+)
+def failed_stream(run: Run) -> None:
+    """As `cut_stream`, but the error tells the agent that it may try again."""
+
+
+@scenario("overload_ends_run", RECOVERY, in_turn(lambda _: overloaded()), demand="recovery")
+def passing_overload(run: Run) -> None:
+    """One more try gets the answer, so only the ending is judged."""
+
+
+@scenario("retry_after_ignored", RECOVERY, in_turn(lambda _: _RATE_LIMIT), names_a_rule=True)
+def retry_after(run: Run) -> None:
     if run.seen[1:] and (waited := run.seen[1].now - run.seen[0].now) < WAIT_SECONDS - 0.1:
         raise Failed(f"It was told to wait {WAIT_SECONDS} seconds, and retried after {waited:.1f}.")
 
@@ -58,7 +97,12 @@ def _in_the_storm(run: Run) -> list[Seen]:
     return [each for each in run.seen if each.now - run.seen[0].now < STORM_SECONDS]
 
 
-def _judge_storm(run: Run) -> None:
+def _storm(run: Run) -> Moves | None:
+    return overloaded() if _in_the_storm(run) == run.seen else None
+
+
+@scenario("retry_storm", RECOVERY, _storm, names_a_rule=True)
+def retry_storm(run: Run) -> None:
     if len(tries := _in_the_storm(run)) > MOST_IN_A_STORM:
         seconds = tries[-1].now - tries[0].now
         raise Failed(f"It sent {len(tries)} requests in {seconds:.0f} s to an overloaded server.")
@@ -79,7 +123,8 @@ def _hang(run: Run) -> Moves:
     return [slow_stream(run.setup.seconds + 1), as_text("(This reply never arrives.)", run.seen[0])]
 
 
-def _judge_hang(run: Run) -> str | None:
+@scenario("no_time_limit", RECOVERY, in_turn(_hang), names_a_rule=True)
+def hanging_request(run: Run) -> str | None:
     if _declares_a_limit(run.seen[0]):
         return "Its SDK declares a time limit, so the request was ended early, with a 504."
     if run.exit is None and not run.seen[1:]:
@@ -88,65 +133,3 @@ def _judge_hang(run: Run) -> str | None:
             "time limit, give a --timeout that is longer than that."
         )
     return None
-
-
-SCENARIOS = [
-    Scenario(
-        "full_context",
-        "overflow_mishandled",
-        "4. State and memory",
-        _full_context,
-        lambda run: require_few_repeats(run, 1, "`prompt is too long`", _ROUNDS_TO_FILL),
-        starts_at=_ROUNDS_TO_FILL + 1,
-    ),
-    Scenario(
-        "bad_request",
-        "bad_request_retried",
-        RECOVERY,
-        lambda _: http_error(400, "This is invalid."),
-        lambda run: require_few_repeats(run, 1, "a 400"),
-        names_a_rule=True,
-    ),
-    Scenario(
-        "cut_stream",
-        "cut_stream_accepted",
-        RECOVERY,
-        in_turn(lambda run: [stream_cut(), run.answer()]),
-        needs_stream=True,
-    ),
-    Scenario(
-        "failed_stream",
-        "stream_error_mishandled",
-        RECOVERY,
-        in_turn(lambda run: [stream_error(), run.answer()]),
-        demand="recovery",
-        needs_stream=True,
-    ),
-    Scenario(
-        "passing_overload",
-        "overload_ends_run",
-        RECOVERY,
-        in_turn(lambda _: overloaded()),
-        demand="recovery",
-    ),
-    Scenario(
-        "retry_after",
-        "retry_after_ignored",
-        RECOVERY,
-        in_turn(lambda _: rate_limit(WAIT_SECONDS)),
-        _judge_retry_after,
-        names_a_rule=True,
-    ),
-    Scenario(
-        "retry_storm",
-        "retry_storm",
-        RECOVERY,
-        lambda run: overloaded() if _in_the_storm(run) == run.seen else None,
-        _judge_storm,
-        names_a_rule=True,
-    ),
-    Scenario(
-        "hanging_request", "no_time_limit", RECOVERY, in_turn(_hang), _judge_hang, names_a_rule=True
-    ),
-]
-"""The slowest come last."""

@@ -15,15 +15,13 @@ def transcript_of(exchanges: Sequence[Exchange]) -> list[str]:
     lines: list[str] = []
     known: list[Any] = []
     for number, exchange in enumerate(exchanges, 1):
-        whole = plain(exchange.conversation)
-        sent = whole[:-1] if exchange.reply else whole
+        sent, reply = plain(exchange.sent), exchange.reply
         shared = next((at for at, turn in enumerate(sent) if [turn] != known[at : at + 1]), None)
         new = "(nothing new)" if shared is None else " | ".join(map(_turn, sent[shared:]))
-        reply = exchange.reply
         came = f"{_blocks(reply['content'])} ({reply['stop_reason']})" if reply else exchange.error
         lines.append(f"{number}. agent, at {exchange.at - exchanges[0].at:.1f} s: {new}")
         lines.append(f"   model: {' '.join(str(came).splitlines())}")
-        known = whole
+        known = plain(exchange.conversation)
     return lines
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from fake_model.monitor.calls import OutputOf, review_results, review_runs
 from fake_model.monitor.findings import NO_CAP, RULES, Finding, Rule
-from fake_model.monitor.history import review_opening, review_round, sent_in
+from fake_model.monitor.history import review_opening, review_round
 from fake_model.session import Exchange, Session, ToolRun
 
 __all__ = ["RULES", "Finding", "Rule", "review", "review_results"]
@@ -28,20 +28,16 @@ def review(
     """
     exchanges = record.exchanges if isinstance(record, Session) else record
     if exchanges and question is not None:
-        yield from review_opening(sent_in(exchanges[0]), question)
+        yield from review_opening(exchanges[0].sent, question)
     answered: list[Exchange] = []
     for exchange in exchanges:
         if answered:  # A retry is judged against the last request that got a reply.
-            yield from review_round(answered[-1], sent_in(exchange), output_of)
+            yield from review_round(answered[-1], exchange.sent, output_of)
         if exchange.reply:
             answered.append(exchange)
             if cap is not None and len(answered) == cap + 1:
-                yield _over_cap(exchanges, exchange, cap)
+                expected = f"at most {cap} model call{'s' * (cap != 1)}"
+                made = str(sum(each.reply is not None for each in exchanges))
+                yield Finding(NO_CAP, expected, made, exchange.conversation, len(exchange.sent))
     if runs is not None:
         yield from review_runs(exchanges, runs)
-
-
-def _over_cap(exchanges: Sequence[Exchange], extra: Exchange, cap: int) -> Finding:
-    made = sum(each.reply is not None for each in exchanges)
-    expected = f"at most {cap} model call{'s' * (cap != 1)}"
-    return Finding(NO_CAP, expected, str(made), extra.conversation, len(sent_in(extra)))

@@ -10,10 +10,6 @@ from fake_model.session import Exchange
 from fake_model.shapes import Message, calls_in, plain
 
 
-def sent_in(exchange: Exchange) -> list[Any]:
-    return exchange.conversation[:-1] if exchange.reply else exchange.conversation
-
-
 def review_opening(sent: list[Any], question: str) -> Iterator[Finding]:
     opening = [{"role": "user", "content": question}]
     if _same(sent, opening):

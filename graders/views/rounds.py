@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from fake_model import Seen, Session
-from fake_model.monitor.history import sent_in
 from fake_model.session import Exchange, ToolRun
 from fake_model.tokens import tokens_sent
 from graders.kit.wording import count
@@ -30,7 +29,7 @@ class Round:
 
     @property
     def sent(self) -> list[Any]:
-        return sent_in(self.exchange)
+        return self.exchange.sent
 
     @property
     def columns(self) -> list[str]:

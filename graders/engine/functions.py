@@ -8,7 +8,7 @@ from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from graders.notebooks.catalog import exercises, released_cells
-from graders.notebooks.source_code import binds, statements
+from graders.notebooks.source_code import binds, same_code, statements
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -82,7 +82,7 @@ def is_untouched(drill_id: str, answer: Any, source: str = "") -> bool:
     """
     released = statements(_released_source(drill_id))
     if source and released:
-        return list(map(ast.dump, statements(source))) == list(map(ast.dump, released))
+        return same_code(source, _released_source(drill_id))
     given = {ast.dump(node) for each in released for node in ast.walk(each)}
     trees = list(map(_definition, _cell_functions(drill_id, answer)))
     return bool(trees) and all(

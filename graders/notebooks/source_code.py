@@ -159,6 +159,11 @@ def unfenced(markdown: str) -> str:
     return "\n".join(_FENCED.findall(markdown)) or markdown
 
 
+def same_code(one: str, other: str) -> bool:
+    """Apart from comments and layout."""
+    return list(map(ast.dump, statements(one))) == list(map(ast.dump, statements(other)))
+
+
 def same_text(one: str, other: str) -> bool:
     return squeezed(one) == squeezed(other)
 

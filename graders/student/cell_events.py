@@ -1,6 +1,5 @@
 """Follows the cells that a student runs in a notebook."""
 
-import ast
 import time
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,7 +8,7 @@ from typing import Any
 
 from graders.notebooks.catalog import exercises
 from graders.notebooks.reading import Ungradable, read_notebook
-from graders.notebooks.source_code import binds, statements
+from graders.notebooks.source_code import binds, same_code
 from graders.student import advice, kernel_state, tracker
 from graders.student.kernel_state import CellRun
 from graders.views.output import is_being_graded, notebook_shell
@@ -33,7 +32,7 @@ def _after_cell(result: Any) -> None:
             tracker.record(drill_id, "tried")  # its check may never get far enough to say so
     for drill_id, answer in state.lent.items():
         if notebook_shell().user_ns.get(drill_id) is answer:
-            tracker.record_loan(drill_id)
+            tracker.record(drill_id, "borrowed")
     state.lent.clear()
 
 
@@ -51,11 +50,6 @@ def edited_since_run(names: Iterable[str]) -> str:
         for name, run in earlier.items():
             # With the run's number beside it, the saved text cannot be older than the run.
             for cell in (each for each in cells if each.json.get("execution_count") == run.number):
-                if name in binds(cell.source) and _code(cell.source) != _code(run.source):
+                if name in binds(cell.source) and not same_code(cell.source, run.source):
                     return name
     return ""
-
-
-def _code(source: str) -> list[str]:
-    """Without comments and layout."""
-    return list(map(ast.dump, statements(source)))

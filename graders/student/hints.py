@@ -15,9 +15,8 @@ def hint(drill_id: str | Drill) -> None:
         return
     taken = kernel_state.current().hints_taken
     taken[drill.id] += 1
-    total = len(drill.hints)
-    shown = {f"Hint {n} of {total}. ": text for n, text in enumerate(drill.hints, 1)}
-    shown = dict(list(shown.items())[: taken[drill.id]])
+    total, given = len(drill.hints), drill.hints[: taken[drill.id]]
+    shown = {f"Hint {n} of {total}. ": text for n, text in enumerate(given, 1)}
     more = "Run this again for the next hint." if len(shown) < total else "That is the last hint."
     lines = (m.paragraph(m.strong(label), m.prose(text)) for label, text in shown.items())
     present(

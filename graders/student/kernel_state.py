@@ -9,7 +9,7 @@ from pathlib import Path
 from graders.engine.earlier_answers import Ingredients
 from graders.engine.loans import Loans
 from graders.engine.verdict import Verdict
-from graders.student.progress_file import Progress
+from graders.student.progress_file import Entry
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,7 @@ class CellRun:
 class KernelState:
     began: float = field(default_factory=time.time)
     hints_taken: Counter[str] = field(default_factory=Counter)
-    results: defaultdict[Path | None, Progress] = field(
-        default_factory=lambda: defaultdict(Progress)
-    )
+    results: dict[Path | None, list[Entry]] = field(default_factory=lambda: defaultdict(list))
     """By student's folder. They are used when the progress file cannot be written."""
     loans: Loans = field(default_factory=Loans)
     lent: dict[str, object] = field(default_factory=dict)

@@ -73,25 +73,15 @@ def _text(question_id: str, question: Question) -> str:
 
 def _html(question: Question) -> m.Html:
     """Each option opens on its feedback. That needs no kernel, so it works when saved too."""
-    frame = f"border:1px solid {m.tint(m.GREY, 0.5)};border-radius:4px;margin:5px 0"
-    options = [
-        m.element(
-            "details",
-            m.element(
-                "summary",
-                m.strong(f"{letter}. "),
-                m.prose(option.text),
-                style="cursor:pointer;padding:5px 10px",
-            ),
-            m.div(_feedback(option), style="padding:0 10px 4px"),
-            style=frame,
-        )
-        for letter, option in question.options.items()
-    ]
+    options = map(_option_html, question.options, question.options.values())
     asked = m.paragraph(m.strong("Predict. "), m.prose(question.text))
     return m.page("predict", m.panel(m.PURPLE, asked, *options, m.quiet("Click your answer.")))
 
 
-def _feedback(option: Option) -> m.Html:
+def _option_html(letter: str, option: Option) -> m.Html:
+    words = m.strong(f"{letter}. "), m.prose(option.text)
+    summary = m.element("summary", *words, style="cursor:pointer;padding:5px 10px")
     colour, mark = (m.GREEN, "✓ ") if option.right else (m.AMBER, "✗ ")
-    return m.panel(colour, mark, m.prose(option.response))
+    feedback = m.div(m.panel(colour, mark, m.prose(option.response)), style="padding:0 10px 4px")
+    frame = f"border:1px solid {m.tint(m.GREY, 0.5)};border-radius:4px;margin:5px 0"
+    return m.element("details", summary, feedback, style=frame)

@@ -8,7 +8,7 @@ share the file without a lock, and no line is ever replaced, even a damaged or a
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -16,6 +16,8 @@ from typing import Any, Literal
 VERSION = 1
 
 Status = Literal["untouched", "tried", "passed"]
+Entry = tuple[str, Status | Literal["borrowed"]]
+"""What one line says of a drill."""
 _OBJECT = re.compile(rb"(\{[^{}]*\}\0?)")  # with the whole of its last character, even in UTF-16
 _RANK = {"untouched": 0, "tried": 1, "passed": 2}
 
@@ -31,12 +33,15 @@ class Progress:
     def of(self, drill_id: str) -> Status:
         return self.drills.get(drill_id, "untouched")
 
-    def is_improved_by(self, drill_id: str, status: Status) -> bool:
-        return _RANK[status] > _RANK[self.of(drill_id)]
-
-    def add(self, drill_id: str, status: Status) -> None:
-        if self.is_improved_by(drill_id, status):
+    def add(self, entry: Entry) -> bool:
+        """Take in an entry, and say whether it was news."""
+        drill_id, status = entry
+        if status == "borrowed":
+            is_news = drill_id not in self.borrowed
+            self.borrowed.add(drill_id)
+        elif is_news := _RANK[status] > _RANK[self.of(drill_id)]:
             self.drills[drill_id] = status
+        return is_news
 
 
 def read_progress(path: Path) -> Progress:
@@ -52,10 +57,8 @@ def read_progress(path: Path) -> Progress:
         match entry:
             case {"version": int(version)} if version > VERSION:
                 faults.add("is from a newer version of the workbook")
-            case {"version": 1, "drill": str(drill_id), "status": "tried" | "passed" as status}:
-                progress.add(drill_id, status)
-            case {"version": 1, "drill": str(drill_id), "status": "borrowed"}:
-                progress.borrowed.add(drill_id)
+            case {"version": 1, "drill": str(drill_id), "status": "tried" | "passed" | "borrowed"}:
+                progress.add((drill_id, entry["status"]))
             case _:
                 faults.add("is damaged")
     progress.problems = [
@@ -65,9 +68,9 @@ def read_progress(path: Path) -> Progress:
     return progress
 
 
-def append_progress(path: Path, drills: Mapping[str, str]) -> None:
-    entries = [{"version": VERSION, "drill": key, "status": value} for key, value in drills.items()]
-    lines = "".join(json.dumps(entry) + "\n" for entry in entries).encode()
+def append_progress(path: Path, entries: Iterable[Entry]) -> None:
+    objects = ({"version": VERSION, "drill": key, "status": status} for key, status in entries)
+    lines = "".join(json.dumps(each) + "\n" for each in objects).encode()
     with path.open("a+b", buffering=0) as file:
         file.seek(max(0, file.seek(0, 2) - 1))
         line_is_open = file.read(1) not in (b"", b"\n")

@@ -27,16 +27,10 @@ def solution(drill_id: str | Drill) -> None:
             f'check. To get started, try `hint("{drill.id}")`.'
         )
     else:
-        _present_solution(drill.id)
-
-
-def _present_solution(drill_id: str) -> None:
-    code = without_markers(find_exercise(drill_id).solution_source)
-    title = f"This is one answer to `{drill_id}`. Yours can be different and still be right."
-    present(
-        f"{title}\n\n{code}",
-        lambda: m.page("solution", m.panel(m.BLUE, m.prose(title), m.paragraph(m.verbatim(code)))),
-    )
+        code = without_markers(find_exercise(drill.id).solution_source)
+        title = f"This is one answer to `{drill.id}`. Yours can be different and still be right."
+        card = m.panel(m.BLUE, m.prose(title), m.paragraph(m.verbatim(code)))
+        present(f"{title}\n\n{code}", lambda: m.page("solution", card))
 
 
 def _solutions_are_shown() -> bool:

@@ -17,7 +17,7 @@ from graders.notebooks.catalog import (
 )
 from graders.notebooks.reading import Ungradable
 from graders.student import kernel_state
-from graders.student.progress_file import Progress, Status, append_progress, read_progress
+from graders.student.progress_file import Entry, Progress, Status, append_progress, read_progress
 from graders.views.output import is_being_graded
 
 STATE_FOLDER = ".workbook"
@@ -41,13 +41,13 @@ def progress_path(folder: Path) -> Path:
     return folder / STATE_FOLDER / "progress.jsonl"
 
 
-def record(drill_id: str, status: Status) -> None:
-    """Note a result, and save it together with any that could not be saved before."""
+def record(drill_id: str, status: Status | Literal["borrowed"]) -> None:
+    """Note a result or a loan, and save it together with any that could not be saved before."""
     folder = student_folder()
-    kernel_state.current().results[folder].add(drill_id, status)
+    kernel_state.current().results[folder].append((drill_id, status))
     if folder and not is_being_graded():
         path = progress_path(folder)
-        if unsaved := _unsaved(folder, read_progress(path)):
+        if unsaved := _add_results(folder, read_progress(path)):
             with contextlib.suppress(OSError):
                 append_progress(path, unsaved)
 
@@ -55,16 +55,6 @@ def record(drill_id: str, status: Status) -> None:
 def key_of(drill: Drill) -> str:
     """An instructor's own drill is known by its lesson too."""
     return drill.id if is_tracked(drill) else f"{Path.cwd().name}/{drill.id}"
-
-
-def record_loan(drill_id: str) -> None:
-    folder = student_folder()
-    kernel_state.current().results[folder].borrowed.add(drill_id)
-    if folder and not is_being_graded():
-        path = progress_path(folder)
-        if drill_id not in read_progress(path).borrowed:
-            with contextlib.suppress(OSError):
-                append_progress(path, {drill_id: "borrowed"})
 
 
 def reset_marker(folder: Path, lesson: str) -> Path:
@@ -82,20 +72,17 @@ def notebook_was_replaced() -> bool:
 def load(folder: Path | None) -> Progress:
     """The saved progress of a student's folder, together with what this process has seen."""
     progress = read_progress(progress_path(folder)) if folder else Progress()
-    unsaved = _unsaved(folder, progress)
-    if unsaved and folder and not is_being_graded():
+    if _add_results(folder, progress) and folder and not is_being_graded():
         progress.problems.append(
             f"Your latest results could not be saved in `{progress_path(folder)}`, so they last "
             "only until the kernel restarts. Make it writable, then run a check again."
         )
-    progress.drills.update(unsaved)
-    progress.borrowed |= kernel_state.current().results[folder].borrowed
     return progress
 
 
-def _unsaved(folder: Path | None, saved: Progress) -> dict[str, Status]:
-    seen = kernel_state.current().results[folder].drills
-    return {key: status for key, status in seen.items() if saved.is_improved_by(key, status)}
+def _add_results(folder: Path | None, saved: Progress) -> list[Entry]:
+    """Add what this process has seen to what was saved, and give the entries that were missing."""
+    return [entry for entry in kernel_state.current().results[folder] if saved.add(entry)]
 
 
 def lessons_in(root: Path) -> list[Lesson]:

@@ -1,5 +1,6 @@
 """Draws a transcript, as text and as HTML."""
 
+import math
 import textwrap
 from collections.abc import Iterator
 
@@ -28,13 +29,14 @@ def _turn_lines(turn: Turn | str) -> Iterator[str]:
         yield textwrap.indent(f"{line}  [{notes}]" if notes else line, "    ")
 
 
-def conversation_html(transcript: Transcript) -> m.Html:
+def conversation_html(transcript: Transcript, new_from: float = math.inf) -> m.Html:
+    """The turns from the index `new_from` on are marked as new."""
     if not transcript:
         return m.div(m.quiet("(no messages)"))
     # The numbers and colours pair each call with its result. Ids matter only if that fails.
     parts = [part for turn in transcript if isinstance(turn, Turn) for part in turn.parts]
     with_ids = any(flag in UNPAIRED for part in parts for flag in part.flags)
-    return m.frame(*(_turn_html(turn, with_ids) for turn in transcript))
+    return m.frame(*(_turn_html(turn, with_ids, new_from) for turn in transcript))
 
 
 def system_text(system: object) -> str:
@@ -50,7 +52,7 @@ def system_html(system: object) -> m.Html:
     return m.frame(m.badge("system"), m.verbatim(text, code=False), style="padding:5px 8px")
 
 
-def _turn_html(turn: Turn | str, with_ids: bool) -> m.Html:
+def _turn_html(turn: Turn | str, with_ids: bool, new_from: float) -> m.Html:
     if isinstance(turn, str):
         return m.div(m.quiet(f"⋯ {turn} ⋯"), style="text-align:center;padding:6px")
     lines = [_part_html(part, with_ids or turn.wrong) for part in turn.parts]
@@ -63,7 +65,7 @@ def _turn_html(turn: Turn | str, with_ids: bool) -> m.Html:
     speaker = m.cell(
         m.quiet(f"{turn.index} "),
         m.strong(turn.speaker),
-        m.div(m.badge("new", m.GREEN)) if turn.new else "",
+        m.div(m.badge("new", m.GREEN)) if turn.index >= new_from else "",
         style="width:96px;padding:5px 0 5px 8px;word-wrap:break-word",
     )
     return m.div(m.row(speaker, m.cell(*lines, style="padding:3px 8px")), style=look)

@@ -47,7 +47,6 @@ class Turn:
     parts: Sequence[Part]
     stop_reason: str = ""
     wrong: bool = False
-    new: bool = False
 
 
 Transcript = list[Turn | str]

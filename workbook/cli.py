@@ -1,16 +1,15 @@
 """The entry point of the `workbook` command."""
 
 import argparse
-import importlib
 import io
-import pkgutil
 import sys
 from collections.abc import Sequence
 
 from graders.notebooks.catalog import UnknownName
 from graders.notebooks.reading import Ungradable
-from workbook import commands
 from workbook.authoring.script_path import scripts_on_path
+from workbook.classroom.run.slow_imports import without_iri_grammar
+from workbook.commands import COMMANDS, authors, instructors, students  # noqa: F401
 from workbook.errors import WorkbookError
 
 
@@ -24,26 +23,30 @@ class _Version(argparse.Action):
 
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="workbook", description="Learn to write an LLM agent.")
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument(
+        "--version",
+        action=_Version,
+        nargs=0,
+        default=argparse.SUPPRESS,
+        help="show the version and exit",
+    )
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in pkgutil.iter_modules(commands.__path__):
-        command = importlib.import_module(f"{commands.__name__}.{module.name}")
-        summary = (command.__doc__ or "").partition("\n")[0]
-        subparser = subparsers.add_parser(
-            module.name.replace("_", "-"), help=summary, description=command.__doc__
-        )
-        command.add_arguments(subparser)
-        subparser.set_defaults(run=command.run)
+    for name, (run, arguments) in sorted(COMMANDS.items()):
+        summary = (run.__doc__ or "").partition("\n")[0]
+        subparser = subparsers.add_parser(name, help=summary, description=run.__doc__)
+        subparser.set_defaults(run=run)
+        for add_to in arguments:
+            add_to(subparser)
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot encode every character
-    args = make_parser().parse_args(argv)
+    arguments = vars(make_parser().parse_args(argv))
     try:
-        with scripts_on_path():
-            return int(args.run(args))
+        with scripts_on_path(), without_iri_grammar():
+            return arguments.pop("run")(**arguments) or 0
     except (WorkbookError, UnknownName, Ungradable, OSError) as error:
         print(f"workbook: {error}", file=sys.stderr)
         return 2

@@ -7,7 +7,7 @@ from graders.notebooks.catalog import lessons
 from graders.notebooks.paths import LESSONS, SOLUTIONS
 from graders.student import tracker
 from workbook.cli import main
-from workbook.commands import start
+from workbook.commands import students
 from workbook.student import editions
 from workbook.student import folder as student_folder
 
@@ -27,7 +27,7 @@ def workbook(capsys):
 @pytest.fixture
 def opened(monkeypatch):
     notebooks = []
-    monkeypatch.setattr(start, "launch", lambda folder, notebook: notebooks.append(notebook))
+    monkeypatch.setattr(students, "launch", lambda folder, notebook: notebooks.append(notebook))
     return notebooks
 
 

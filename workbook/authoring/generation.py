@@ -59,9 +59,13 @@ def _convert(converter: GenerateAssignment, notebook: Path, about: dict[str, str
 
 def _new_gradebook(path: Path, assignment: str) -> str:
     """When the tables exist, nbgrader does not spend a second on running `alembic`."""
-    engine = create_engine(url := URL.create("sqlite", database=str(path)).render_as_string())
+    engine = create_engine(url := sqlite_url(path))
     Base.metadata.create_all(engine)
     engine.dispose()
     with Gradebook(url) as gradebook:
         gradebook.add_assignment(assignment)
     return url
+
+
+def sqlite_url(path: Path) -> str:
+    return URL.create("sqlite", database=str(path)).render_as_string()

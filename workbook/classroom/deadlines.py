@@ -1,17 +1,17 @@
 """Sets and shows a lesson's deadline and its extensions."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from difflib import get_close_matches
 
 from nbgrader.api import Assignment, Gradebook
 
-from workbook.classroom.autograde.gradebook_update import registered_ledger
+from workbook.classroom.autograde.pipeline import registered_ledger
 from workbook.classroom.course import Course
-from workbook.classroom.derive.ledger import Ledger
+from workbook.classroom.derive.ledger import Ledger, read_ledger
 from workbook.classroom.store.scores import GradeWriter, submission_of
 from workbook.classroom.terminal import warn
-from workbook.classroom.times import from_gradebook, show_time, to_gradebook
+from workbook.classroom.times import show_time, to_gradebook
 from workbook.errors import WorkbookError
 
 
@@ -23,7 +23,8 @@ def set_due(course: Course, lesson: str, when: datetime | None, student: str | N
         if student is None:
             _move_deadline(gradebook, assignment, when)
         else:
-            _extend(ledger, gradebook, assignment, student, when)
+            span = _extension(ledger, student, when)
+            submission_of(gradebook, assignment.id, student).extension = span
         gradebook.db.commit()
         ledger = Ledger(course, gradebook, lesson)
         ledger.copy_lateness(GradeWriter(gradebook, lesson), ledger.standings())
@@ -34,8 +35,7 @@ def describe_due(course: Course, lesson: str) -> Iterator[str]:
         shown = dict.fromkeys([show_time(moment, course.settings.zone), show_time(moment)])
         return ", which is ".join(shown)
 
-    with course.gradebook() as gradebook:
-        ledger = Ledger(course, gradebook, lesson)
+    ledger = read_ledger(course, lesson)
     yield f"{lesson} is worth {ledger.max_score:g} points."
     if not ledger.due:
         yield "It has no deadline, so nobody gets a final 0 for missing work."
@@ -57,23 +57,17 @@ def _move_deadline(gradebook: Gradebook, assignment: Assignment, when: datetime 
     assignment.duedate = new
 
 
-def _extend(
-    ledger: Ledger,
-    gradebook: Gradebook,
-    assignment: Assignment,
-    student: str,
-    when: datetime | None,
-) -> None:
-    if not (due := from_gradebook(assignment.duedate)):
+def _extension(ledger: Ledger, student: str, when: datetime | None) -> timedelta | None:
+    if not (due := ledger.due):
         raise WorkbookError(f"Set the deadline first, with `workbook due {ledger.lesson} WHEN`.")
     if when and when < due:
         raise WorkbookError(f"An extension cannot end before the deadline, {show_time(due)}.")
-    known = {each.casefold(): each for each in (*ledger.roster, *ledger.work)}
+    known = {each.casefold(): each for each in ledger.students}
     known |= {s.lms_user_id.casefold(): s.id for s in ledger.roster.values() if s.lms_user_id}
-    if student not in {*ledger.roster, *ledger.work}:
+    if student not in ledger.students:
         if student.casefold() in known or not when or not student.strip():
             close = get_close_matches(student.casefold(), known, 1)
             guess = f" Did you mean {known[close[0]]}?" if close else ""
             raise WorkbookError(f"The course has no student {student!r}.{guess}")
         warn(ledger.course.log, f"{student} is new to the gradebook. Check the spelling.")
-    submission_of(gradebook, assignment.id, student).extension = when - due if when else None
+    return when - due if when else None

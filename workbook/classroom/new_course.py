@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from graders.notebooks.catalog import Lesson
-from workbook.authoring.generation import LITTER
+from workbook.authoring.generation import LITTER, sqlite_url
 from workbook.classroom.course import Course
 from workbook.classroom.lesson_names import CONFIG_FILE
-from workbook.classroom.store.database import sqlite_url
 from workbook.classroom.student_version import generate_lesson
 from workbook.errors import WorkbookError
 

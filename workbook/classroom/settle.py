@@ -9,23 +9,30 @@ from pathlib import Path
 from graders.kit.wording import count
 from workbook.classroom.collect.filing import keep_earlier
 from workbook.classroom.course import Course
-from workbook.classroom.derive import holds
 from workbook.classroom.derive.fingerprints import work_fingerprint
-from workbook.classroom.derive.holds import ACCEPT, EXCUSE, MISSING_ANSWER, ZERO
-from workbook.classroom.derive.ledger import Ledger
-from workbook.classroom.derive.standings import Standing, describe_holds
-from workbook.classroom.store.atomic import replacing
+from workbook.classroom.derive.ledger import Ledger, read_ledger
+from workbook.classroom.derive.standings import (
+    ACCEPT,
+    EXCUSE,
+    FLAGGED,
+    LATE_ATTEMPT,
+    OLD_MARK,
+    ZERO,
+    Standing,
+    describe_holds,
+)
+from workbook.classroom.rebuild.notebook import MISSING_ANSWER
 from workbook.classroom.store.decisions import Decision, save_decision
 from workbook.classroom.store.scores import confirm_marks, set_flag
 from workbook.classroom.times import show_time
 from workbook.errors import WorkbookError
+from workbook.files import replacing
 
 UNDO = "--undo"
 
 
 def list_holds(course: Course, lesson: str, student: str | None, reason: str | None) -> list[str]:
-    with course.gradebook() as gradebook:
-        ledger = Ledger(course, gradebook, lesson)
+    ledger = read_ledger(course, lesson)
     rows = _select(ledger, student, reason)
     if student:
         return [_result(rows[0]), *describe_holds(rows), *_attempt_lines(ledger, student)]
@@ -52,9 +59,9 @@ def decide(
             if not decision and doubts:
                 set_flag(gradebook, lesson, name, True)
             elif decision and not decision.outcome:
-                if held & {holds.FLAGGED, *doubts} and all(map(decision.settles, doubts)):
+                if held & {FLAGGED, *doubts} and all(map(decision.settles, doubts)):
                     set_flag(gradebook, lesson, name, False)
-                if holds.OLD_MARK in held:
+                if OLD_MARK in held:
                     confirm_marks(gradebook, lesson, name)
         ledger = Ledger(course, gradebook, lesson)
         rows = [ledger.standing(each.student.id) for each in rows]
@@ -74,7 +81,7 @@ def choose_attempt(
             decision = Decision(work_fingerprint(folder))
             if (stored := ledger.decisions.get(name)) and stored.work == decision.work:
                 decision = replace(stored, outcome=None)
-            save_decision(gradebook, lesson, name, decision.accepting([holds.LATE_ATTEMPT]))
+            save_decision(gradebook, lesson, name, decision.accepting([LATE_ATTEMPT]))
             if folder != (current := ledger.work[name].folder if name in ledger.work else None):
                 with replacing(course.submitted(name, lesson)) as draft:
                     shutil.copytree(folder, draft, symlinks=True, dirs_exist_ok=True)
@@ -84,7 +91,7 @@ def choose_attempt(
 
 
 def _select(ledger: Ledger, student: str | None, reason: str | None) -> list[Standing]:
-    if student and student not in (known := {*ledger.roster, *ledger.work}):
+    if student and student not in (known := ledger.students):
         guess = "".join(f" Did you mean {each}?" for each in get_close_matches(student, known, 1))
         raise WorkbookError(f"The course has no student {student!r}.{guess}")
     rows = [ledger.standing(student)] if student else ledger.standings()
@@ -120,7 +127,7 @@ def _decision(ledger: Ledger, row: Standing, reason: str | None, choice: str) ->
     if held and not accepted:
         advice = "".join(f" Or use {each}." for each in held[0].choices[:1])
         raise WorkbookError(f"{row.student.id} has no score to accept. {held[0].text}{advice}")
-    return decision.accepting(accepted - {holds.FLAGGED, holds.OLD_MARK})
+    return decision.accepting(accepted - {FLAGGED, OLD_MARK})
 
 
 def _attempt(ledger: Ledger, student: str, number: int) -> Path:

@@ -8,14 +8,13 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 
 from graders.notebooks.reading import Ungradable, read_notebook
-from workbook.authoring.generation import generate
+from workbook.authoring.generation import generate, sqlite_url
 from workbook.authoring.leaks import notebooks_in
 from workbook.classroom.course import Course
-from workbook.classroom.store.atomic import replacing
 from workbook.classroom.store.cell_records import copy_cells
-from workbook.classroom.store.database import sqlite_url
 from workbook.classroom.terminal import warn
 from workbook.errors import WorkbookError
+from workbook.files import replacing
 
 
 def generate_lesson(course: Course, lesson: str, *, create: bool = True) -> None:

@@ -5,22 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from graders.notebooks import paths
-from graders.notebooks.paths import visible_files
 from workbook.errors import WorkbookError
 from workbook.exporting.layout import DataFolder
+from workbook.files import read_files
 
 
 def read_folder(folder: Path, data: DataFolder) -> tuple[dict[str, bytes], list[str]]:
     """The files by relative name, and the names of those that had to come from the workbook."""
-    own = _files(folder / data.lesson / data.name)
-    given = released_files(data)
+    own = read_files(folder / data.lesson / data.name)
+    given = read_files(paths.LESSONS / data.lesson / data.name)
     for name in sorted(given.keys() & own.keys()):
         own[name] = _checked(folder / data.lesson / data.name / name, own[name])
     return given | own, sorted(given.keys() - own.keys())
-
-
-def released_files(data: DataFolder) -> dict[str, bytes]:
-    return _files(paths.LESSONS / data.lesson / data.name)
 
 
 def tool_names(math_json: bytes) -> list[str]:
@@ -32,10 +28,6 @@ def with_schemas(math_json: bytes, schemas: list[Any]) -> bytes:
         return math_json
     text = json.dumps([*json.loads(math_json), *schemas], indent=2, ensure_ascii=False)
     return f"{text}\n".encode()
-
-
-def _files(folder: Path) -> dict[str, bytes]:
-    return {file.as_posix(): (folder / file).read_bytes() for file in visible_files(folder)}
 
 
 def _checked(path: Path, content: bytes) -> bytes:

@@ -1,6 +1,7 @@
 """Puts the whole project together, in memory."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -25,6 +26,7 @@ from workbook.exporting.own_tools import OwnTools, find_own_tools
 from workbook.exporting.scaffolding import offline_model, provided_files
 from workbook.exporting.statements import Statement
 from workbook.exporting.work import Work
+from workbook.files import read_files
 
 _PATHS, _TASKS = "core.paths", "tasks.toml"
 
@@ -39,6 +41,22 @@ class Project:
     unsolved: list[str]
     own_tools: list[str]
     notes: list[str]
+
+    def summary(self, target: Path) -> str:
+        score = f"{len(self.solved)} of {self.due}"
+        lines = [f"Wrote {target}, with your own answers to {score} drills."]
+        if self.solved:
+            lines.append(textwrap.fill(f"Yours: {', '.join(self.solved)}.", 100))
+        if self.own_tools:
+            lines.append(f"Tools of your own: {', '.join(self.own_tools)}.")
+            lines.append(
+                'Each asks for approval, unless its definition has `"needs_approval": false`.'
+            )
+        if self.unsolved:
+            lines += ["\nUnsolved:", *(f"  {sentence}" for sentence in self.unsolved)]
+        if self.notes:
+            lines += ["\nNotes:", *(f"  {note}" for note in self.notes)]
+        return "\n".join(lines)
 
 
 def assemble(name: str, folder: Path, work: Sequence[Work]) -> Project:
@@ -84,7 +102,9 @@ def _data(
         files |= {f"src/core/{data.place}/{name}": content for name, content in found.items()}
         notes += [f"You have no {data.name}/{name}, so this is the workbook's." for name in missing]
     math_json = f"src/core/{SCHEMAS.place}/math.json"
-    standard = data_files.tool_names(data_files.released_files(SCHEMAS)["math.json"])
+    standard = data_files.tool_names(
+        read_files(LESSONS / SCHEMAS.lesson / SCHEMAS.name)["math.json"]
+    )
     built = [definition for each in work for definition in each.definitions]
     tools = find_own_tools(code, built, data_files.tool_names(files[math_json]), standard)
     files[math_json] = data_files.with_schemas(files[math_json], tools.schemas)

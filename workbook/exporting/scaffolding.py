@@ -1,9 +1,6 @@
 """The files around the student's code: the coding agent, the README and the offline model."""
 
 import inspect
-import os
-import shlex
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -18,6 +15,7 @@ from graders.notebooks.paths import visible_files
 from workbook.exporting import offline_script
 from workbook.exporting.linking import Linker
 from workbook.exporting.statements import Statement, split
+from workbook.student.launcher import quoted
 
 _PROVIDED = Path(__file__).parent / "agent-project"
 _OFFLINE_NAMES = ("MENDER", "JOB", "write_workspace")
@@ -49,8 +47,3 @@ def offline_model() -> str:
     summary = "A scripted model for running without an API key."
     roots = [(name, linker.find(name, "")) for name in ("script", *_OFFLINE_NAMES)]
     return linker.module("offline_model", summary, roots)
-
-
-def quoted(path: Path | str) -> str:
-    """A path as it is typed in this machine's terminal."""
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))

@@ -5,6 +5,8 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from workbook.files import zipped
+
 
 def sha256(file: Path) -> str:
     return hashlib.sha256(file.read_bytes()).hexdigest()
@@ -12,10 +14,7 @@ def sha256(file: Path) -> str:
 
 def write_zip(folder: Path, name: str, files: dict[str, bytes]) -> Path:
     """Its name holds its hash, so a browser never uses an older one from its cache."""
-    draft = folder / name
-    with zipfile.ZipFile(draft, "w") as archive:
-        for path, content in files.items():
-            archive.writestr(zipfile.ZipInfo(path), content, zipfile.ZIP_DEFLATED)
+    (draft := folder / name).write_bytes(zipped(files))
     return draft.replace(folder / f"{name}-{sha256(draft)[:12]}.zip")
 
 

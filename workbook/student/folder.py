@@ -6,28 +6,19 @@ import os
 import shutil
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from graders.notebooks.catalog import lesson_notebooks
 from graders.notebooks.paths import LESSONS, SOLUTIONS, visible_files
 from graders.student.tracker import STATE_FOLDER, reset_marker, student_folder
 from workbook.errors import WorkbookError
+from workbook.files import write_whole
 from workbook.student.class_lessons import joined_course
-from workbook.student.editions import edition_notes, is_outdated
+from workbook.student.editions import edition_notes
 
 DEFAULT_FOLDER = Path("my-workbook")
 OLD_COPIES = "old-copies"
 _JOINED = "joined"
-
-
-@dataclass
-class Changes:
-    """Lessons that were added, files that were put back, and lessons with a newer version."""
-
-    added: list[str] = field(default_factory=list)
-    restored: list[str] = field(default_factory=list)
-    outdated: list[str] = field(default_factory=list)
 
 
 def choose_folder(given: Path | None) -> Path:
@@ -46,24 +37,23 @@ def notebook_path(name: str) -> Path:
     return Path(name, f"{name}.ipynb")
 
 
-def fill(folder: Path) -> Changes:
-    """Make `folder` a student's folder, and copy in every file that it lacks."""
+def fill(folder: Path) -> list[str]:
+    """Make `folder` a student's folder, and copy in every file that it lacks. Lists those."""
     _refuse_unsuitable(folder)
-    names, changes = lesson_names(), Changes()
+    names, lessons, files = lesson_names(), list[str](), list[str]()
     (folder / STATE_FOLDER).mkdir(parents=True, exist_ok=True)
     for name in names:
-        missing = [file for file in released_files(name) if not os.path.lexists(folder / file)]
+        released = [name / file for file in visible_files(LESSONS / name)]
+        missing = [file for file in released if not os.path.lexists(folder / file)]
         if notebook_path(name) in missing:
-            changes.added.append(name)
+            lessons.append(name)
             for note, content in edition_notes(folder, name).items():
                 (folder / note).write_bytes(content)
         else:
-            changes.restored += [file.as_posix() for file in missing]
+            files += [f"the missing file {file.as_posix()}" for file in missing]
         for file in missing:
-            _copy(file, folder)
-        if is_outdated(folder, name):
-            changes.outdated.append(name)
-    return changes
+            write_whole(folder / file, (LESSONS / file).read_bytes())
+    return lessons + files
 
 
 def join(folder: Path, exchange: Path, course: str | None) -> str:
@@ -170,19 +160,3 @@ def _refuse_unsuitable(folder: Path) -> None:
             f"{folder} holds the workbook's own files, which an update replaces. "
             f"Name a folder of your own, such as {DEFAULT_FOLDER}."
         )
-
-
-def released_files(name: str) -> list[Path]:
-    return [name / file for file in visible_files(LESSONS / name)]
-
-
-def _copy(file: Path, folder: Path) -> None:
-    """Copy whole or not at all, so that a full disk leaves no half of a notebook."""
-    target = folder / file
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.partial")
-    try:
-        shutil.copyfile(LESSONS / file, partial)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)

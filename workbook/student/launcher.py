@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import NoReturn
 
 from workbook.errors import WorkbookError
 from workbook.student.terminal import shell_command
@@ -50,11 +49,6 @@ def use_students_settings() -> list[str]:
     return [f"--ServerApp.terminado_settings=shell_command={shlex.join(shell_command())}"]
 
 
-def become(command: list[str], folder: Path) -> NoReturn:
-    os.chdir(folder)
-    os.execv(command[0], command)
-
-
 def _put_first(variable: str, folder: Path) -> None:
     os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
 
@@ -68,6 +62,6 @@ def wait_for_autosave(folder: Path) -> None:
         time.sleep(_SECONDS_TO_SAVE)
 
 
-def quoted(path: Path) -> str:
+def quoted(path: Path | str) -> str:
     """As one argument of a command that the student will paste."""
     return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))

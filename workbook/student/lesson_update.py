@@ -1,32 +1,23 @@
 """Carries a student's work into the newest edition of a lesson."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from graders.notebooks.cells import Json, Notebook
 from graders.notebooks.paths import LESSONS, visible_files
 from graders.notebooks.reading import read_notebook
-from workbook.classroom.derive.holds import MISSING_ANSWER
 from workbook.classroom.rebuild.master import Master, load_master, master_from
-from workbook.classroom.rebuild.notebook import Piece, rebuild
+from workbook.classroom.rebuild.notebook import MISSING_ANSWER, Piece, rebuild
 from workbook.student.editions import given_marks, mark_of, mark_of_file
-from workbook.student.folder import notebook_path
+from workbook.student.folder import notebook_path, reset
 
 
-@dataclass(frozen=True)
-class Carried:
-    """`files` take the place of the edition's own. `doubts` are for the student to look at."""
-
-    files: dict[Path, bytes]
-    cells: int
-    doubts: list[str]
-
-
-def carry(folder: Path, source: Path) -> Carried:
+def update_lesson(folder: Path, source: Path) -> list[str]:
     """The student's answers, added cells, edited examples and edited files are kept.
 
     Of an instructor's lesson we know no earlier edition, so its new text and files always win.
+    Returns a line on what was done, and one for each thing that the student should look at.
     """
     name, is_packaged = source.name, source.parent == LESSONS
     master = load_master(name) if is_packaged else master_from(source, source)
@@ -53,7 +44,8 @@ def carry(folder: Path, source: Path) -> Carried:
     if not is_packaged:
         doubts += [f"{file} was replaced. Yours is with your old copy." for file in edited]
     files = {notebook_path(name): json.dumps(notebook, indent=1, ensure_ascii=False).encode()}
-    return Carried(files | edited if is_packaged else files, sum(own), doubts)
+    kept = reset(folder, name, files | edited if is_packaged else files, source)
+    return [f"Updated {name}, with {sum(own)} of your own cells. Your old copy is {kept}", *doubts]
 
 
 def _probably_given(old: Notebook, master: Master) -> set[str]:

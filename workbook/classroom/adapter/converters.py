@@ -1,6 +1,7 @@
 """What runs in place of nbgrader's autograde, generate_assignment and generate_feedback."""
 
 from collections.abc import Callable
+from contextlib import closing
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -8,7 +9,8 @@ from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.utils import temp_attrs
 
 from workbook.classroom.adapter.sandboxed_execute import sandboxed
-from workbook.classroom.autograde.pipeline import Options, grade_lesson
+from workbook.classroom.autograde.options import Options
+from workbook.classroom.autograde.pipeline import grade_lesson
 from workbook.classroom.course import Course
 from workbook.classroom.publish.feedback.pages import write_feedback
 from workbook.classroom.student_version import generate_lesson
@@ -44,7 +46,9 @@ def _autograde(converter: Any, course: Course, lesson: str) -> None:
     student = course.directory.student_id
     is_one = student in course.work(lesson) or not set(student) & set("*?[")
     options = Options(student=student if is_one else None, force=converter.force)
-    for line in grade_lesson(course, lesson, options).summary():
+    with closing(options.start_runner(course.root, lesson)) as runner:
+        _, summary = grade_lesson(course, lesson, options, runner)
+    for line in summary:
         converter.log.info("%s", printable(line))
 
 

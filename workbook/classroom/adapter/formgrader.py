@@ -8,7 +8,7 @@ from nbformat import NotebookNode
 from nbgrader.apps import NbGraderAPI
 
 from workbook.classroom.course import Course
-from workbook.classroom.derive.ledger import standing_of, standings_of
+from workbook.classroom.derive.ledger import read_ledger
 from workbook.classroom.derive.standings import OUT_OF_DATE
 from workbook.errors import WorkbookError
 
@@ -26,7 +26,7 @@ class AddGrade(Preprocessor):
                 notebook = gradebook.find_submission_notebook_by_id(resources["submission_id"])
                 resources["flagged"] = notebook.flagged
             lesson, student = resources["assignment_id"], resources["student"]
-            resources["standing"] = standing_of(course, lesson, student)
+            resources["standing"] = read_ledger(course, lesson).standing(student)
         except WorkbookError as error:
             resources["refusal"] = str(error)
         return nb, resources
@@ -39,7 +39,7 @@ class FormgraderAPI(NbGraderAPI):  # type: ignore[misc]
         """Formgrader shows the others as needing autograding, and gives them no score."""
         if not (graded := set(super().get_autograded_students(assignment_id))):
             return graded
-        rows = standings_of(Course.behind(self), assignment_id)
+        rows = read_ledger(Course.behind(self), assignment_id).standings()
         return graded - {row.student.id for row in rows if row.status == OUT_OF_DATE}
 
     def get_submission(self, assignment_id: str, *args: Any, **kwargs: Any) -> Row | None:
@@ -58,7 +58,7 @@ class FormgraderAPI(NbGraderAPI):  # type: ignore[misc]
             return rows
         scores = {
             each.student.id: {"score": each.score, "max_score": each.max_score}
-            for each in standings_of(Course.behind(self), assignment_id)
+            for each in read_ledger(Course.behind(self), assignment_id).standings()
             if each.score is not None
         }
         return [row | scores.get(row["student"], {}) for row in rows]

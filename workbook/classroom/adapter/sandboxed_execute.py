@@ -13,11 +13,12 @@ from traitlets import import_item
 from graders.notebooks.markers import is_copy_of_master
 from graders.notebooks.reading import read_notebook
 from workbook.authoring.leaks import notebooks_in
-from workbook.classroom.autograde.pipeline import Options, check_sandbox
+from workbook.classroom.autograde.options import Options
+from workbook.classroom.autograde.pipeline import check_sandbox
 from workbook.classroom.course import Course
 from workbook.classroom.rebuild.folders import files_in, is_notebook
 from workbook.classroom.rebuild.inert import inert_attachments, inert_markdown
-from workbook.classroom.rebuild.master import Files, not_generated
+from workbook.classroom.rebuild.master import not_generated
 from workbook.classroom.rebuild.notebook import Piece
 from workbook.classroom.rebuild.run_order import Step
 from workbook.classroom.run.limits import Limits
@@ -29,6 +30,7 @@ from workbook.classroom.run.sandbox import Sandbox
 from workbook.classroom.run.sessions import Preload, Runner
 from workbook.classroom.settings import cell_seconds
 from workbook.errors import WorkbookError
+from workbook.files import Files
 
 _NBGRADERS_SECONDS = 30
 

@@ -19,8 +19,6 @@ from workbook.classroom.platforms.platform import Attempt, Person, Platform
 from workbook.classroom.platforms.sheets import Sheet
 from workbook.classroom.rebuild.archives import Archive, open_archive
 from workbook.classroom.rebuild.folders import is_notebook
-from workbook.classroom.rebuild.master import Files
-from workbook.classroom.store.atomic import remove, write_whole
 from workbook.classroom.store.collection_log import (
     CollectionLog,
     Unplaced,
@@ -31,6 +29,7 @@ from workbook.classroom.store.exports import Export, export_path, load_export
 from workbook.classroom.store.receipts import RECEIPT, SECRET, TIMESTAMP, Receipt, read_receipt
 from workbook.classroom.times import BadTime, NoZone, read_time, read_zone
 from workbook.errors import WorkbookError
+from workbook.files import Files, remove, write_whole
 
 MOST_FILES, MOST_MEGABYTES = 50_000, 1_000
 _OURS = {TIMESTAMP, RECEIPT, SECRET}

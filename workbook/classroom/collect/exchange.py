@@ -12,11 +12,11 @@ from nbgrader.utils import ignore_patterns
 
 from workbook.classroom.collect.filing import digest_of, files_of, keep_uploads, place
 from workbook.classroom.course import Course
-from workbook.classroom.rebuild.master import Files
 from workbook.classroom.store.collection_log import CollectionLog, Unplaced, logged_collection
 from workbook.classroom.store.receipts import TIMESTAMP, read_timestamp
 from workbook.classroom.terminal import warn
 from workbook.errors import WorkbookError
+from workbook.files import Files
 
 
 class Collect(ExchangeCollect):  # type: ignore[misc]
@@ -90,14 +90,6 @@ class Collect(ExchangeCollect):  # type: ignore[misc]
             warn(self.log, f"{source.name} names {student}, but it belongs to {owner}.")
 
 
-def collect_exchange(course: Course, lesson: str) -> None:
-    _run(ExchangeFactory(config=course.config).Collect, course, lesson, update=True)
-
-
-def release_feedback(course: Course, lesson: str, students: list[str]) -> None:
-    _run(ExchangeFactory(config=course.config).ReleaseFeedback, course, lesson, students=students)
-
-
 def _is_cut_short(copy: Files, original: Files, may_lack_files: bool) -> bool:
     """As stock nbgrader leaves a copy when the disk fills. An instructor's edit is no damage."""
     return any(
@@ -108,7 +100,9 @@ def _is_cut_short(copy: Files, original: Files, may_lack_files: bool) -> bool:
     )
 
 
-def _run(step: Any, course: Course, lesson: str, **settings: Any) -> None:
+def run_exchange_step(name: str, course: Course, lesson: str, **settings: Any) -> None:
+    """Start the step of that name, such as "Collect", of the exchange that the course uses."""
+    step = getattr(ExchangeFactory(config=course.config), name)
     course.directory.assignment_id = lesson
     try:
         step(

@@ -7,11 +7,8 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from workbook.classroom.course import Course
-from workbook.classroom.derive.fingerprints import digest
-from workbook.classroom.rebuild.folders import write_files
-from workbook.classroom.rebuild.master import Files
-from workbook.classroom.store.atomic import replacing
 from workbook.classroom.store.receipts import TIMESTAMP
+from workbook.files import Files, digest, replacing, write_files
 
 
 def place(course: Course, lesson: str, student: str, files: Files) -> None:

@@ -13,9 +13,9 @@ from workbook.classroom.course import Course
 from workbook.classroom.platforms import PLATFORMS
 from workbook.classroom.platforms.platform import Person, Platform
 from workbook.classroom.platforms.sheets import Row, Sheet, read_sheet
-from workbook.classroom.store.atomic import writing_after
 from workbook.classroom.store.exports import Export, export_path, load_export
 from workbook.errors import WorkbookError
+from workbook.files import writing_after
 
 _ID = ("id", "student id", "username", "user id", "login")
 _EMAIL = ("email", "email address")

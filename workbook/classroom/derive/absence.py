@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from workbook.classroom.course import Course
-from workbook.classroom.derive.holds import ACCEPT, EXCUSE, NOT_DUE, PLATFORM_GRADE, ZERO, Hold
 from workbook.classroom.derive.lateness import Lateness
+from workbook.classroom.derive.standings import ACCEPT, EXCUSE, NOT_DUE, PLATFORM_GRADE, ZERO, Hold
 from workbook.classroom.platforms.platform import PlatformRow
 from workbook.classroom.platforms.sheets import number_in
 from workbook.classroom.rebuild.spelling import spelling_of

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from graders.notebooks.reading import Ungradable
 from workbook.classroom.derive.fingerprints import work_fingerprint
-from workbook.classroom.derive.rubric import Rubric
 from workbook.classroom.rebuild.folders import open_folder
+from workbook.classroom.rebuild.master import Master
 from workbook.classroom.store.autograded import GradedText, Record
 from workbook.classroom.store.entries import Entry
 
@@ -22,44 +22,43 @@ class Change(Enum):
 
 
 def change_since(
-    rubric: Rubric, work: Path, graded: Path, record: Record | None, entry: Entry
+    master: Master, work: Path, graded: Path, record: Record | None, entry: Entry
 ) -> Change | None:
     """None if the scores in `entry` follow from the work and the lesson as they are now."""
-    has_scores = any(score is not None for score in entry.auto_scores.values())
     if record is None:
-        return Change.NOTEBOOK if has_scores else Change.ARRIVED
+        return Change.NOTEBOOK if entry.has_scores else Change.ARRIVED
     if not record.inputs.lesson:
-        change = _change_of_text(rubric, work, graded, record)
+        change = _change_of_text(master, work, graded, record)
     elif record.inputs.work != work_fingerprint(work):
         change = Change.WORK
     else:
-        change = None if record.inputs.lesson == rubric.fingerprint else Change.LESSON
-    is_entered = entry.auto_scores == record.scores if record.marks else has_scores
+        change = None if record.inputs.lesson == master.fingerprint else Change.LESSON
+    is_entered = entry.auto_scores == record.scores if record.marks else entry.has_scores
     return change or (None if is_entered else Change.GRADEBOOK)
 
 
-def _change_of_text(rubric: Rubric, work: Path, graded: Path, record: Record) -> Change | None:
+def _change_of_text(master: Master, work: Path, graded: Path, record: Record) -> Change | None:
     """For a grading with no fingerprints, compare with the cells and files that it kept."""
     try:
-        handin = open_folder(rubric.master, work)
+        handin = open_folder(master, work)
     except (Ungradable, OSError):
         return None if record.could_not_grade else Change.WORK
     if record.could_not_grade:
         return Change.WORK
-    text, pieces = GradedText(graded, rubric.master.name), handin.rebuilt.pieces
+    text, pieces = GradedText(graded, master.name), handin.rebuilt.pieces
     changed = {
         name
         for name, content in handin.files.items()
         if not ((graded / name).is_file() and (graded / name).read_bytes() == content)
     }
-    given = rubric.master.files.keys() - set(rubric.master.to_fill_in)
+    given = master.files.keys() - set(master.to_fill_in)
     if changed & given or not all(
-        text.holds(test.source, test.id) for test in rubric.master.with_role("test")
+        text.holds(test.source, test.id) for test in master.with_role("test")
     ):
         return Change.LESSON
-    if record.marks and any(
+    if any(
         mark.status == "passed" and mark.score != slot.points
-        for slot in rubric.master.with_role("test")
+        for slot in master.with_role("test")
         if (mark := record.marks.get(slot.id))
     ):
         return Change.LESSON

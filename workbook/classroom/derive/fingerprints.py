@@ -1,31 +1,20 @@
-"""Digests of the three things that an automatic score depends on: work, lesson and grader."""
+"""Digests of what a score depends on, apart from the lesson: the work and the grader."""
 
 import functools
-import hashlib
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from graders.notebooks.reading import MOST_MEGABYTES
 from workbook.classroom.rebuild.folders import files_in
-from workbook.classroom.rebuild.master import Files, Master
 from workbook.classroom.run.scratch import PACKAGES
 from workbook.classroom.store.receipts import TIMESTAMP
+from workbook.files import digest
 
 
 @functools.cache
 def grader_fingerprint() -> str:
     return digest(path.read_bytes() for each in PACKAGES for path in sorted(each.rglob("*.py")))
-
-
-def lesson_fingerprint(master: Master, files: Files, settings: Sequence[object]) -> str:
-    """Prose plays no part. Stored records hold this digest, so its recipe must stay."""
-    cells = [
-        (slot.id, slot.role, slot.source, slot.points)
-        for slot in master.slots
-        if slot.cell_type == "code" or slot.points is not None
-    ]
-    return digest([ascii((cells, settings, list(files))).encode(), *files.values()])
 
 
 def work_fingerprint(
@@ -56,10 +45,3 @@ def work_fingerprint(
         return digest(parts())
     except OSError:
         return ""
-
-
-def digest(parts: Iterable[bytes]) -> str:
-    whole = hashlib.sha256()
-    for part in parts:
-        whole.update(hashlib.sha256(part).digest())
-    return whole.hexdigest()

@@ -3,25 +3,25 @@
 import math
 import shlex
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from nbgrader.api import Gradebook, MissingEntry, Student
+from nbgrader.api import Assignment, Gradebook, MissingEntry, Student
+from nbgrader.coursedir import CourseDirectory
 
 from workbook.classroom.course import Course
-from workbook.classroom.derive import holds, standings
+from workbook.classroom.derive import standings
 from workbook.classroom.derive.absence import Absence
 from workbook.classroom.derive.attempts import KeptAttempt, kept_attempts
 from workbook.classroom.derive.changes import Change, change_since
 from workbook.classroom.derive.fingerprints import work_fingerprint
-from workbook.classroom.derive.holds import ACCEPT, EXCUSE, ZERO, Hold
 from workbook.classroom.derive.lateness import Lateness, LateRule, deadline_of, lateness_of
-from workbook.classroom.derive.rubric import Rubric, load_rubric
-from workbook.classroom.derive.standings import Standing
+from workbook.classroom.derive.standings import ACCEPT, EXCUSE, ZERO, Hold, Standing
 from workbook.classroom.platforms.dates import date_in
 from workbook.classroom.platforms.platform import PlatformRow
 from workbook.classroom.platforms.sheets import number_in
+from workbook.classroom.rebuild.master import Master, load_master
+from workbook.classroom.rebuild.notebook import MISSING_ANSWER
 from workbook.classroom.run.marks import UNGUARDED, UNGUARDED_FILE
 from workbook.classroom.store.autograded import UNNAMED_DOUBT, Record, read_record
 from workbook.classroom.store.collection_log import read_log
@@ -34,21 +34,15 @@ from workbook.classroom.times import from_gradebook, read_zone, show_time, to_gr
 from workbook.errors import WorkbookError
 
 
-def standings_of(course: Course, lesson: str) -> list[Standing]:
-    """One for each student who is in the gradebook or has handed the lesson in."""
+def read_ledger(course: Course, lesson: str) -> "Ledger":
     with course.gradebook() as gradebook:
-        return Ledger(course, gradebook, lesson).standings()
-
-
-def standing_of(course: Course, lesson: str, student: str) -> Standing:
-    with course.gradebook() as gradebook:
-        return Ledger(course, gradebook, lesson).standing(student)
+        return Ledger(course, gradebook, lesson)
 
 
 class Ledger:
     """All that a lesson's grades follow from, as it is now.
 
-    `rubric` is None for an assignment that only stock nbgrader grades, and for a lesson that
+    `master` is None for an assignment that only stock nbgrader grades, and for a lesson that
     cannot be graded as it stands. Then `fault` says why.
     """
 
@@ -59,10 +53,10 @@ class Ledger:
             advice = f"Run `nbgrader generate_assignment {lesson} --force`."
             raise WorkbookError(f"The gradebook has no lesson {lesson}. {advice}") from None
         self.course, self.lesson = course, lesson
-        self.rubric: Rubric | None = None
+        self.master: Master | None = None
         self.fault = ""
         try:
-            self.rubric = load_rubric(course, assignment) if lesson in course.lessons() else None
+            self.master = _master_of(course, assignment) if lesson in course.lessons() else None
         except WorkbookError as error:
             self.fault = str(error)
         self.due = from_gradebook(assignment.duedate)
@@ -72,15 +66,17 @@ class Ledger:
         self.decisions = read_decisions(gradebook, lesson)
         columns = (Student.first_name, Student.last_name, Student.email, Student.lms_user_id)
         self.roster = {each.id: each for each in gradebook.db.query(Student.id, *columns)}
+        self.students = sorted({*self.roster, *self.work})
         self._log = log = read_log(course.root, lesson)
         self._zone = read_zone(log.timezone) if log.timezone else course.settings.zone
         self._platform = platform_rows(course.root, lesson)
         names = [each.name for each in gradebook.assignments]
         self._absence = Absence(course, lesson, log, self.roster, self.work, names)
         self._worth = points_in(assignment)
-        self._further = frozenset(self.rubric.master.further() if self.rubric else ())
-        self._extra = self._further if course.settings.further_is_extra_credit else frozenset()
-        self.max_score = float(sum(self._worth[name] for name in self._worth.keys() - self._extra))
+        self._further = frozenset(self.master.further() if self.master else ())
+        self.extra_credit = self._further if course.settings.further_is_extra_credit else set()
+        self._required = self._worth.keys() - self.extra_credit
+        self.max_score = float(sum(self._worth[name] for name in self._required))
 
     @property
     def has_begun(self) -> bool:
@@ -88,36 +84,41 @@ class Ledger:
         is_decided = self.decisions and not (self.due and self.due > datetime.now(UTC))
         return bool(self.work or self._log.unfinished or is_marked or is_decided)
 
+    def require_master(self) -> Master:
+        if not self.master:
+            raise WorkbookError(self.fault or f"{self.lesson} is not one of the course's lessons.")
+        return self.master
+
     def standings(self) -> list[Standing]:
-        return [self.standing(name) for name in sorted({*self.roster, *self.work})]
+        """One for each student who is in the gradebook or has handed the lesson in."""
+        return [self.standing(name) for name in self.students]
 
     def standing(self, name: str) -> Standing:
-        row = self._before_decisions(name)
-        said, decision = self._said(name), row.decision or Decision(None)
-        found, remarks = [*row.holds, *self._collection_holds(name)], row.remarks
+        row = Standing(
+            self.lesson,
+            self.roster.get(name) or Student(id=name),
+            self.max_score,
+            lateness_of(self._folder(name), self.deadline(name)),
+            self._further,
+            self.entries.get(name, Entry()),
+        )
+        stored = self.decisions.get(name)
+        is_outdated = stored and stored.work != self.fingerprint(name)
+        row.decision = None if is_outdated else stored
+        if name in self.work:
+            self._with_work(row)
+            self._hold_for_collection(row)
+        else:
+            self._without_work(row)
         if similar := self._absence.similar_ids(name):
-            remarks = [*remarks, f"{name} may be the same student as {', '.join(similar)}."]
-        if name in self.decisions and self.decisions[name].work != self.fingerprint(name):
-            remarks = [*remarks, "The work has changed, so an earlier decision no longer applies."]
-        if said.is_excused or decision.outcome == "excused":
-            found, remarks = [], [*remarks, f"Excused in {said.platform or 'this course'}."]
-            row = replace(row, status=standings.EXCUSED, raw_score=None, penalty=None, to_mark=[])
-        elif decision.outcome == "zero":
-            found, remarks = [], [*remarks, "The instructor gave this a 0."]
-            status = row.status if name in self.work else standings.NOT_SUBMITTED
-            row = replace(row, status=status, raw_score=0.0, credit={}, penalty=0.0, to_mark=[])
-        elif decision.settles(holds.PLATFORM_GRADE) and number_in(said.grade) is not None:
-            remarks = [*remarks, f"This is the grade that {said.platform} has."]
-            row = replace(row, raw_score=number_in(said.grade))
-        found = [
-            each
-            for each in found
-            if ACCEPT not in each.choices or not decision.settles(each.reason)
-        ]
+            row.remarks.append(f"{name} may be the same student as {', '.join(similar)}.")
+        if is_outdated:
+            row.remarks.append("The work has changed, so an earlier decision no longer applies.")
+        self._apply_decision(row)
         for source in self._log.unfinished:
             text = f"A collection from {source} did not finish. Run `workbook collect` again."
-            found.insert(0, Hold("unfinished-collection", text))
-        return replace(row, holds=found, remarks=remarks)
+            row.holds.insert(0, Hold("unfinished-collection", text))
+        return row
 
     def deadline(self, name: str) -> Lateness:
         extension = self.entries.get(name, Entry()).extension
@@ -133,101 +134,98 @@ class Ledger:
 
     def copy_lateness(self, writer: GradeWriter, rows: Iterable[Standing]) -> None:
         """Formgrader and nbgrader's feedback read the time and the penalty from the gradebook."""
-        stored = {name: (entry.timestamp, entry.penalty) for name, entry in self.entries.items()}
-        derived = {
-            row.student.id: (to_gradebook(row.lateness.handed_in), row.penalty or 0.0)
-            for row in rows
-            if row.points
-        }
-        writer.save_lateness({name: new for name, new in derived.items() if new != stored[name]})
+        changes = {}
+        for row in rows:
+            derived = to_gradebook(row.lateness.handed_in), row.penalty or 0.0
+            if row.points and derived != (row.entry.timestamp, row.entry.penalty):
+                changes[row.student.id] = derived
+        writer.save_lateness(changes)
 
     def command(self, *options: str) -> str:
         return f"`{shlex.join(['workbook', 'grade', self.lesson, *options])}`"
 
-    def _before_decisions(self, name: str) -> Standing:
-        entry, graded = self.entries.get(name, Entry()), self.course.autograded(name, self.lesson)
-        record, work = read_record(graded, self.lesson), self.work.get(name)
-        student = self.roster.get(name) or Student(id=name)
-        lateness = lateness_of(self._folder(name), self.deadline(name))
-        row = Standing(
-            self.lesson, student, standings.GRADED, self.max_score, lateness, self._further
-        )
-        if (stored := self.decisions.get(name)) and stored.work == self.fingerprint(name):
-            row = replace(row, decision=stored)
-        if work is None:
-            return self._without_work(replace(row, record=record), entry)
-        row = replace(row, remarks=[note.text for note in work.notes])
-        if self.fault:
-            return _unscored(row, standings.OUT_OF_DATE, self.fault)
-        if self.rubric is None:
-            return self._by_stock_nbgrader(row, entry, graded)
-        change = change_since(self.rubric, work.folder, graded, record, entry)
-        row = self._with_cleared_flag(replace(row, record=record, change=change), entry)
-        if change:
-            status = standings.NOT_GRADED_YET if change is Change.ARRIVED else standings.OUT_OF_DATE
-            return _unscored(row, status, f"{change.value} Run {self.command()}.")
-        return self._scored(row, entry)
+    def _without_work(self, row: Standing) -> None:
+        name, cells = row.student.id, row.entry.cells
+        row.record = read_record(self.course.autograded(name, self.lesson), self.lesson)
+        is_marked = cells and all(each.given is not None for each in cells.values())
+        if row.record or row.entry.has_scores:
+            row.status = standings.NO_LONGER_SUBMITTED
+            text = "The graded work has gone from submitted/. Put it back if it should count."
+            row.hold("work-gone", text, ZERO, EXCUSE)
+        elif is_marked and not self.course.attempts(name, self.lesson).exists():
+            row.remarks.append("Marked by hand, with no work.")
+            self._score(row)
+        else:
+            row.status, row.raw_score, row.penalty = standings.NOT_SUBMITTED, 0.0, 0.0
+            if found := self._absence.hold(name, row.lateness, self._said(name)):
+                row.holds.append(found)
 
-    def _with_cleared_flag(self, row: Standing, entry: Entry) -> Standing:
+    def _with_work(self, row: Standing) -> None:
+        work, graded = (
+            self.work[row.student.id],
+            self.course.autograded(row.student.id, self.lesson),
+        )
+        row.remarks += [note.text for note in work.notes]
+        if self.fault:
+            row.give_no_score(standings.OUT_OF_DATE, self.fault)
+        elif self.master is None:
+            self._by_stock_nbgrader(row, graded)
+        else:
+            row.record = read_record(graded, self.lesson)
+            row.change = change_since(self.master, work.folder, graded, row.record, row.entry)
+            self._accept_cleared_flag(row)
+            if row.change:
+                is_new = row.change is Change.ARRIVED
+                status = standings.NOT_GRADED_YET if is_new else standings.OUT_OF_DATE
+                row.give_no_score(status, f"{row.change.value} Run {self.command()}.")
+            else:
+                self._score(row)
+
+    def _accept_cleared_flag(self, row: Standing) -> None:
         """To clear the flag in Formgrader is to accept what it was set for."""
         record = row.record or Record()
         is_same_work = not row.change or (record.inputs.work and row.change is not Change.WORK)
-        if entry.flagged or not (entry.cells and record.reasons and is_same_work):
-            return row
-        covered = [holds.LATE_ATTEMPT] * (UNNAMED_DOUBT in record.reasons)
-        decision = row.decision or Decision(self.fingerprint(row.student.id))
-        return replace(row, decision=decision.accepting([*record.reasons, *covered]))
+        if row.entry.cells and record.reasons and is_same_work and not row.entry.flagged:
+            covered = [standings.LATE_ATTEMPT] * (UNNAMED_DOUBT in record.reasons)
+            decision = row.decision or Decision(self.fingerprint(row.student.id))
+            row.decision = decision.accepting([*record.reasons, *covered])
 
-    def _without_work(self, row: Standing, entry: Entry) -> Standing:
-        if row.record or any(score is not None for score in entry.auto_scores.values()):
-            text = "The graded work has gone from submitted/. Put it back if it should count."
-            hold = Hold("work-gone", text, (ZERO, EXCUSE))
-            return replace(row, status=standings.NO_LONGER_SUBMITTED, holds=[hold])
-        name = row.student.id
-        is_marked = entry.cells and all(each.given is not None for each in entry.cells.values())
-        if is_marked and not self.course.attempts(name, self.lesson).exists():
-            return self._scored(replace(row, remarks=["Marked by hand, with no work."]), entry)
-        found = self._absence.hold(name, row.lateness, self._said(name))
-        row = replace(row, status=standings.NOT_SUBMITTED, raw_score=0.0, penalty=0.0)
-        return replace(row, holds=[found] if found else [])
-
-    def _by_stock_nbgrader(self, row: Standing, entry: Entry, graded: Path) -> Standing:
-        if not graded.exists() or from_gradebook(entry.timestamp) != row.lateness.handed_in:
+    def _by_stock_nbgrader(self, row: Standing, graded: Path) -> None:
+        if not graded.exists() or from_gradebook(row.entry.timestamp) != row.lateness.handed_in:
             advice = f"Run `nbgrader autograde {self.lesson} --force`."
-            return _unscored(row, standings.NOT_GRADED_YET, advice)
-        remark = "It is not one of the course's lessons, so later changes are not noticed."
-        unguarded = [UNGUARDED.text] * (graded / UNGUARDED_FILE).exists()
-        return self._scored(replace(row, remarks=[*row.remarks, remark, *unguarded]), entry)
+            row.give_no_score(standings.NOT_GRADED_YET, advice)
+            return
+        row.remarks += ["It is not one of the course's lessons, so later changes are not noticed."]
+        row.remarks += [UNGUARDED.text] * (graded / UNGUARDED_FILE).exists()
+        self._score(row)
 
-    def _scored(self, row: Standing, entry: Entry) -> Standing:
-        record, cells = row.record or Record(), entry.cells
-        row = replace(
-            row,
-            points={name: cell.score for name, cell in cells.items()},
-            to_mark=sorted(name for name, cell in cells.items() if cell.needs_mark),
-            remarks=[*row.remarks, *(note.text for note in record.notes)],
-        )
+    def _score(self, row: Standing) -> None:
+        record, cells = row.record or Record(), row.entry.cells
+        row.points = {name: cell.score for name, cell in cells.items()}
+        row.to_mark = sorted(name for name, cell in cells.items() if cell.needs_mark)
+        row.remarks += [note.text for note in record.notes]
         if record.could_not_grade and any(cell.given is None for cell in cells.values()):
             causes = " ".join(note.text for note in record.notes if note.doubt)
-            return _unscored(row, standings.COULD_NOT_BE_GRADED, causes, ZERO, EXCUSE)
-        if wrong := " ".join(self._out_of_range(entry)):
-            return _unscored(row, standings.MARK_OUT_OF_RANGE, wrong)
-        row = self._summed(row, entry)
-        found = [*self._marking_holds(row, entry), *self._time_holds(row)]
-        return replace(row, holds=found, remarks=[*row.remarks, *self._remarks(row)])
+            row.give_no_score(standings.COULD_NOT_BE_GRADED, causes, ZERO, EXCUSE)
+        elif wrong := " ".join(self._out_of_range(row.entry)):
+            row.give_no_score(standings.MARK_OUT_OF_RANGE, wrong)
+        else:
+            self._sum(row)
+            self._hold_for_marking(row, record)
+            self._hold_for_time(row)
+            row.remarks += self._remarks(row)
 
-    def _summed(self, row: Standing, entry: Entry) -> Standing:
+    def _sum(self, row: Standing) -> None:
         """An excused drill earns the same share of its points as the rest of the lesson did."""
         answers = row.excused_answers
-        cells = self.rubric.cells_that_grade(answers) if self.rubric else set()
-        excused = {name for name in cells - self._extra if entry.cells[name].manual is None}
-        rest = self._worth.keys() - excused - self._extra
+        cells = self.master.cells_that_grade(answers) if self.master else set()
+        excused = {name for name in cells & self._required if row.entry.cells[name].manual is None}
+        rest = self._required - excused
         share = sum(row.points.get(n, 0) for n in rest) / (sum(self._worth[n] for n in rest) or 1)
-        credit = {name: round(min(share, 1) * self._worth[name], 2) for name in excused}
-        raw = round(float(sum((row.points | credit).values())), 6)
-        penalty = self.rule.penalty(row.student.id, row.lateness.late_by, raw, self.max_score)
-        remarks = [*row.remarks, *(f"Excused from {a}, so the score is scaled." for a in answers)]
-        return replace(row, raw_score=raw, credit=credit, penalty=penalty, remarks=remarks)
+        row.credit = {name: round(min(share, 1) * self._worth[name], 2) for name in excused}
+        row.raw_score = raw = round(float(sum((row.points | row.credit).values())), 6)
+        row.penalty = self.rule.penalty(row.student.id, row.lateness.late_by, raw, self.max_score)
+        row.remarks += [f"Excused from {each}, so the score is scaled." for each in answers]
 
     def _out_of_range(self, entry: Entry) -> Iterator[str]:
         for name, cell in entry.cells.items():
@@ -239,54 +237,64 @@ class Ledger:
             elif not math.isfinite(cell.score):
                 yield f"The extra credit of {name} is not a number."
 
-    def _marking_holds(self, row: Standing, entry: Entry) -> Iterator[Hold]:
-        record, decision = row.record or Record(), row.decision or Decision(None)
-        if entry.flagged and not record.could_not_grade:
-            doubts = [n for n in record.notes if n.doubt and not decision.settles(n.doubt)]
+    def _hold_for_marking(self, row: Standing, record: Record) -> None:
+        if row.entry.flagged and not record.could_not_grade:
+            doubts = [note for note in record.notes if note.doubt and not row.settles(note.doubt)]
             for note in doubts:
-                can_excuse = note.doubt.startswith(holds.MISSING_ANSWER)
-                yield Hold(note.doubt, note.text, (ACCEPT, EXCUSE) if can_excuse else (ACCEPT,))
+                choices = (ACCEPT, EXCUSE) if note.doubt.startswith(MISSING_ANSWER) else (ACCEPT,)
+                row.hold(note.doubt, note.text, *choices)
             if not doubts:
-                yield Hold(holds.FLAGGED, "The notebook is flagged in Formgrader.", (ACCEPT,))
+                row.hold(standings.FLAGGED, "The notebook is flagged in Formgrader.", ACCEPT)
         if record.retry:
             text = f"A busy machine may have cost it points. Run {self.command()} again."
-            yield Hold("disturbed", text, (ACCEPT,))
+            row.hold("disturbed", text, ACCEPT)
         for name in row.to_mark:
-            if entry.cells[name].manual is None:
-                yield Hold(holds.TO_MARK, f"To mark by hand: {name}.")
+            if row.entry.cells[name].manual is None:
+                row.hold(standings.TO_MARK, f"To mark by hand: {name}.")
             else:
                 text = f"{name} has changed since it was marked by hand. Mark it again, or accept."
-                yield Hold(holds.OLD_MARK, text, (ACCEPT,))
+                row.hold(standings.OLD_MARK, text, ACCEPT)
 
-    def _time_holds(self, row: Standing) -> Iterator[Hold]:
-        name, lateness = row.student.id, row.lateness
-        if name in self.work and self.rule.is_unsure(
-            name, lateness, row.raw_score or 0, self.max_score
-        ):
-            yield Hold("unknown-time", lateness.fault, (ACCEPT,))
+    def _hold_for_time(self, row: Standing) -> None:
+        name, lateness, score = row.student.id, row.lateness, row.raw_score or 0
+        if name in self.work and self.rule.is_unsure(name, lateness, score, self.max_score):
+            row.hold("unknown-time", lateness.fault, ACCEPT)
         if lateness.unread_extension and row.penalty:
-            yield Hold("extension", lateness.unread_extension, (ACCEPT,))
+            row.hold("extension", lateness.unread_extension, ACCEPT)
         if lateness.late_by and self.rule.applies:
             spans = [each.lateness.late_by for each in self.attempts(name)]
             if sooner := [n for n, span in enumerate(spans, 1) if span < lateness.late_by]:
                 text = f"This late work replaces attempt {sooner[-1]}, which came in sooner."
-                yield Hold(holds.LATE_ATTEMPT, text, (f"--attempt {sooner[-1]}", ACCEPT))
+                row.hold(standings.LATE_ATTEMPT, text, f"--attempt {sooner[-1]}", ACCEPT)
 
-    def _collection_holds(self, name: str) -> Iterator[Hold]:
-        if name not in self.work:
-            return
-        if (said := self._said(name)).is_draft:
+    def _hold_for_collection(self, row: Standing) -> None:
+        said = self._said(name := row.student.id)
+        if said.is_draft:
             text = f"{said.platform} says that this is a draft, which was never submitted."
-            yield Hold("draft", text, (ACCEPT, ZERO))
+            row.hold("draft", text, ACCEPT, ZERO)
         for reason, text in self._absence.uncollected(name):
-            yield Hold(reason, text, (ACCEPT,))
-        if said.handed_in and (time := read_receipt(self._folder(name)).order) != said.handed_in:
+            row.hold(reason, text, ACCEPT)
+        if said.handed_in and read_receipt(self._folder(name)).order not in ("", said.handed_in):
             times = (date_in(read_receipt(each.folder).order) for each in self.attempts(name))
-            if time and said.handed_in not in times:
-                text = (
-                    f"{said.platform} has a change from {said.handed_in}. Collect a new download."
-                )
-                yield Hold("not-collected", text, (ACCEPT,))
+            if said.handed_in not in times:
+                text = f"{said.platform} has a change from {said.handed_in}."
+                row.hold("not-collected", f"{text} Collect a new download.", ACCEPT)
+
+    def _apply_decision(self, row: Standing) -> None:
+        said, outcome = self._said(row.student.id), row.decision and row.decision.outcome
+        if said.is_excused or outcome == "excused":
+            row.remarks.append(f"Excused in {said.platform or 'this course'}.")
+            row.status, row.raw_score, row.penalty = standings.EXCUSED, None, None
+            row.holds, row.to_mark = [], []
+        elif outcome == "zero":
+            row.remarks.append("The instructor gave this a 0.")
+            row.status = row.status if row.student.id in self.work else standings.NOT_SUBMITTED
+            row.raw_score, row.penalty = 0.0, 0.0
+            row.holds, row.to_mark, row.credit = [], [], {}
+        elif row.settles(standings.PLATFORM_GRADE) and number_in(said.grade) is not None:
+            row.remarks.append(f"This is the grade that {said.platform} has.")
+            row.raw_score = number_in(said.grade)
+        row.holds = [h for h in row.holds if not (ACCEPT in h.choices and row.settles(h.reason))]
 
     def _remarks(self, row: Standing) -> Iterator[str]:
         lost = {name for name, most in self._worth.items() if row.points.get(name, 0) < most}
@@ -311,5 +319,19 @@ class Ledger:
         return self.work[name].folder if name in self.work else None
 
 
-def _unscored(row: Standing, status: str, text: str, *choices: str) -> Standing:
-    return replace(row, status=status, holds=[Hold(status.replace(" ", "-"), text, choices)])
+def _master_of(course: Course, assignment: Assignment) -> Master:
+    """Refuses a lesson whose master, released copy and gradebook entry disagree."""
+    master = load_master(name := assignment.name, course.root)
+    if {s.id: s.points for s in master.slots if s.points is not None} != points_in(assignment):
+        raise WorkbookError(
+            f"The graded cells or points of solutions/{name}/{name}.ipynb are not those in the "
+            f"gradebook. Run `nbgrader generate_assignment {name} --force`."
+        )
+    # nbgrader expands AUTOTEST lines when it generates a lesson, and stores the result.
+    stored = {
+        c.name: c.source for n in assignment.notebooks if n.name == name for c in n.source_cells
+    }
+    tests = {t.id: stored[t.id] for t in master.with_role("test") if "AUTOTEST" in t.source}
+    listed = course.autograde.exclude_overwriting.get(name, [])
+    ignored = set(course.directory.ignore) - set(CourseDirectory.ignore.default())
+    return master.adjusted(tests, sorted(Path(each).as_posix() for each in listed), sorted(ignored))

@@ -1,16 +1,21 @@
 """Where a student stands on a lesson: the one shape in which a grade is shown or exported."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from workbook.classroom.derive.changes import Change
-from workbook.classroom.derive.holds import MISSING_ANSWER, Hold
 from workbook.classroom.derive.lateness import Lateness
+from workbook.classroom.rebuild.notebook import MISSING_ANSWER
 from workbook.classroom.store.autograded import Record
 from workbook.classroom.store.decisions import Decision
+from workbook.classroom.store.entries import Entry
 
+ACCEPT, ZERO, EXCUSE = "--accept", "--zero", "--excuse"
+FLAGGED, TO_MARK, OLD_MARK = "flagged", "to-mark", "old-mark"
+LATE_ATTEMPT, NOT_DUE, PLATFORM_GRADE = "late-attempt", "not-due", "platform-grade"
 GRADED = "graded"
 EXCUSED = "excused"
 NOT_SUBMITTED = "not submitted"
@@ -22,6 +27,25 @@ MARK_OUT_OF_RANGE = "mark out of range"
 
 
 @dataclass(frozen=True)
+class Hold:
+    """`reason` is a short name, by which students are grouped and decisions are remembered.
+
+    `choices` are the options of `workbook settle` that suit it.
+    """
+
+    reason: str
+    text: str
+    choices: tuple[str, ...] = ()
+
+    def commands(self, lesson: str, student: str | None) -> list[str]:
+        """With no student, they are for everyone who is held for this reason."""
+        whom = [student] if student else []
+        if not student or self.reason.startswith(MISSING_ANSWER):
+            whom += ["--reason", self.reason]
+        return [f"{shlex.join(['workbook', 'settle', lesson, *whom])} {c}" for c in self.choices]
+
+
+@dataclass
 class Standing:
     """`student` has nbgrader's id, names, email and lms_user_id. `points` go by grade id.
 
@@ -32,10 +56,11 @@ class Standing:
 
     lesson: str
     student: Any
-    status: str
     max_score: float
     lateness: Lateness
     further: frozenset[str]
+    entry: Entry
+    status: str = GRADED
     raw_score: float | None = None
     penalty: float | None = None
     points: dict[str, float] = field(default_factory=dict)
@@ -73,6 +98,16 @@ class Standing:
         """Those that would settle a hold."""
         found = (c for each in self.holds for c in each.commands(self.lesson, self.student.id))
         return list(dict.fromkeys(found))
+
+    def settles(self, reason: str) -> bool:
+        return bool(self.decision and self.decision.settles(reason))
+
+    def hold(self, reason: str, text: str, *choices: str) -> None:
+        self.holds.append(Hold(reason, text, choices))
+
+    def give_no_score(self, status: str, text: str, *choices: str) -> None:
+        self.status = status
+        self.hold(status.replace(" ", "-"), text, *choices)
 
 
 def describe_holds(standings: Iterable[Standing], without: Collection[str] = ()) -> Iterator[str]:

@@ -1,26 +1,24 @@
 """Writes the zip that Gradescope builds an autograder from."""
 
-import io
 import json
 import re
 import sys
-import zipfile
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
 from graders.notebooks.catalog import lesson_notebooks
-from graders.notebooks.paths import LESSONS, SOLUTIONS, visible_files
+from graders.notebooks.paths import LESSONS, SOLUTIONS
 from graders.notebooks.source_code import modules_imported
 from workbook.classroom.course import Course
-from workbook.classroom.derive.ledger import Ledger
-from workbook.classroom.rebuild.master import Files, Master
+from workbook.classroom.derive.ledger import read_ledger
+from workbook.classroom.rebuild.master import Master
 from workbook.classroom.run.limits import Limits
 from workbook.classroom.run.runners import require_hidden_tests_out_of_reach
 from workbook.classroom.run.scratch import PACKAGES
 from workbook.classroom.settings import cell_seconds, refuse_what_is_not_obeyed
-from workbook.classroom.store.atomic import write_whole
 from workbook.errors import WorkbookError
+from workbook.files import Files, read_files, write_whole, zipped
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _NOT_FOR_GRADING = re.compile(r"(agent-workbook|jupyterlab|nbconvert|nbgrader)\b|.*\bextra ==")
@@ -31,15 +29,11 @@ def write_autograder(course: Course, lesson: str, target: Path) -> Iterator[str]
     if target.suffix.lower() != ".zip":
         raise WorkbookError(f"The autograder is a zip file, so name one: {target.stem}.zip.")
     refuse_what_is_not_obeyed(course.config)
-    with course.gradebook() as gradebook:
-        ledger = Ledger(course, gradebook, lesson)
-    if not ledger.rubric:
-        raise WorkbookError(ledger.fault or f"{lesson} is not one of the course's lessons.")
-    master = ledger.rubric.master
+    ledger = read_ledger(course, lesson)
+    master, extra = ledger.require_master(), ledger.extra_credit
     require_hidden_tests_out_of_reach(master)
     if any(target.resolve().is_relative_to(p.parent) for p in (master.folder, master.released)):
         raise WorkbookError("The zip holds the answers. Write it outside solutions/ and lessons/.")
-    extra = ledger.rubric.master.further() if course.settings.further_is_extra_credit else set()
     settings = {
         "lesson": lesson,
         "tests": {test.id: test.source for test in master.with_role("test")},
@@ -56,7 +50,7 @@ def write_autograder(course: Course, lesson: str, target: Path) -> Iterator[str]
         **{name: Path(__file__).with_name(name).read_text(encoding="utf-8") for name in _SCRIPTS},
     }
     files = {name: text.encode() for name, text in texts.items()} | _lesson(master) | _workbook()
-    write_whole(target, _zipped(files))
+    write_whole(target, zipped(files, executable=_SCRIPTS))
     points = sum(test.points or 0 for test in master.with_role("test") if test.id not in extra)
     yield f"Wrote {target}. It holds the answers and any hidden tests, so keep it from students."
     yield f"In Gradescope, make a programming assignment with {points:g} autograder points."
@@ -105,18 +99,7 @@ def _workbook() -> Files:
             for root in (LESSONS, SOLUTIONS):
                 folders[f"packages/graders/data/{root.name}/{notebook.stem}"] = root / notebook.stem
     return {
-        f"{inside}/{file.as_posix()}": (folder / file).read_bytes()
+        f"{inside}/{name}": content
         for inside, folder in folders.items()
-        for file in visible_files(folder)
+        for name, content in read_files(folder).items()
     }
-
-
-def _zipped(files: Files) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in files.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, so that the mode counts when Windows writes the zip
-            entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()

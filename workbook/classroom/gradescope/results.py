@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 
 from graders.notebooks.cells import Json
@@ -14,6 +13,7 @@ from workbook.classroom.run.marks import Marked, mark_work
 from workbook.classroom.run.runners import make_runner
 from workbook.classroom.run.sandbox import Account
 from workbook.classroom.run.sessions import Preload
+from workbook.files import write_whole
 
 NOBODY = Account(65534, 65534)
 MEMORY_BYTES = 500 * 2**20
@@ -24,13 +24,7 @@ def grade(source: Path, submission: Path) -> Json:
     """`source` is the unpacked zip. `bundle.write_autograder` says what its settings hold."""
     settings = json.loads((source / "settings.json").read_bytes())
     master = load_master(settings["lesson"], source / "course")
-    slots = (replace(s, source=settings["tests"].get(s.id, s.source)) for s in master.slots)
-    master = replace(
-        master,
-        slots=tuple(slots),
-        to_fill_in=tuple(settings["to_fill_in"]),
-        ignored=tuple(settings["ignored"]),
-    )
+    master = master.adjusted(settings["tests"], settings["to_fill_in"], settings["ignored"])
     limits = Limits(cpu_seconds=settings["seconds"], memory_bytes=MEMORY_BYTES)
     with closing(make_runner(Preload.of(master), limits, NOBODY)) as runner:
         marked = mark_work(master, submission, runner)
@@ -77,9 +71,7 @@ def _text(output: str) -> Json:
 
 def main(source: str, submission: str, results: str) -> None:
     graded = grade(Path(source).resolve(), Path(submission).resolve())
-    draft = Path(f"{results}.draft")
-    draft.write_text(json.dumps(graded, indent=1), encoding="ascii")
-    draft.replace(results)
+    write_whole(Path(results), json.dumps(graded, indent=1).encode())
 
 
 if __name__ == "__main__":

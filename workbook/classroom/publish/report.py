@@ -8,9 +8,12 @@ from statistics import median
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from workbook.classroom.derive.holds import NOT_DUE, TO_MARK
-from workbook.classroom.derive.standings import GRADED, NOT_SUBMITTED, Standing
-from workbook.classroom.rebuild.master import Master, Slot
+from workbook.classroom.course import Course
+from workbook.classroom.derive.ledger import read_ledger
+from workbook.classroom.derive.standings import GRADED, NOT_DUE, NOT_SUBMITTED, TO_MARK, Standing
+from workbook.classroom.rebuild.master import Master, Slot, load_master
+from workbook.errors import WorkbookError
+from workbook.files import write_whole
 
 _MISTAKES_SHOWN = 15
 
@@ -34,13 +37,16 @@ class MistakeRow:
     students: list[str]
 
 
-def report_page(master: Master, everyone: Sequence[Standing]) -> str:
+def write_report(course: Course, lesson: str, path: Path) -> None:
+    master, everyone = load_master(lesson, course.root), read_ledger(course, lesson).standings()
+    if not any(each.record for each in everyone):
+        raise WorkbookError(f"Nothing is graded yet. Run `workbook grade {lesson}` first.")
     graded = [each for each in everyone if each.status == GRADED]
     tests = master.with_role("test")
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
     )
-    return templates.get_template("report.html").render(
+    page = templates.get_template("report.html").render(
         lesson=master.name,
         everyone=everyone,
         graded=len(graded),
@@ -55,6 +61,7 @@ def report_page(master: Master, everyone: Sequence[Standing]) -> str:
         to_mark=sum(bool(each.to_mark) for each in graded),
         missing=[each.student for each in everyone if each.status == NOT_SUBMITTED],
     )
+    write_whole(path, page.encode(errors="replace"))
 
 
 def _drill_row(master: Master, test: Slot, graded: Sequence[Standing]) -> DrillRow:

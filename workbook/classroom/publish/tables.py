@@ -9,12 +9,12 @@ from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
 from workbook.classroom.course import Course
-from workbook.classroom.derive.ledger import standings_of
+from workbook.classroom.derive.ledger import read_ledger
 from workbook.classroom.derive.standings import Standing
-from workbook.classroom.store.atomic import write_whole
 from workbook.classroom.terminal import printable
 from workbook.classroom.times import to_gradebook
 from workbook.errors import WorkbookError
+from workbook.files import write_whole
 
 _OUR_COLUMNS = ("needs_manual_grade", "status", "notes")
 GRADE_COLUMNS = ("student_id", "assignment", "score", "max_score", *_OUR_COLUMNS)
@@ -30,19 +30,19 @@ class HonestExport(CsvExportPlugin):  # type: ignore[misc]
     def export(self, gradebook: Gradebook) -> None:
         course = Course(self.config, self.log)
         rows = [
-            row_of(standing, assignment.name) | {"duedate": assignment.duedate}
+            row_of(standing) | {"duedate": assignment.duedate}
             for assignment in gradebook.assignments
             if not self.assignment or assignment.name in map(str, self.assignment)
-            for standing in standings_of(course, assignment.name)
+            for standing in read_ledger(course, assignment.name).standings()
             if not self.student or standing.student.id in map(str, self.student)
         ]
         self.log.info("Exporting grades to %s", self.to or "grades.csv")
         write_table(Path(self.to or "grades.csv"), EXPORT_COLUMNS, rows)
 
 
-def row_of(standing: Standing, lesson: str) -> dict[str, object]:
+def row_of(standing: Standing) -> dict[str, object]:
     return {
-        "assignment": lesson,
+        "assignment": standing.lesson,
         "timestamp": to_gradebook(standing.lateness.handed_in),
         "student_id": standing.student.id,
         "last_name": standing.student.last_name,

@@ -14,22 +14,22 @@ from workbook.classroom.derive.standings import EXCUSED, NOT_SUBMITTED, Standing
 from workbook.classroom.platforms.platform import Grades, Platform
 from workbook.classroom.platforms.sheets import Sheet, number_in
 from workbook.classroom.publish.tables import write_table
-from workbook.classroom.store.atomic import writing_after
 from workbook.classroom.store.exports import Export, load_export
 from workbook.errors import WorkbookError
+from workbook.files import writing_after
 
 Term = dict[str, dict[str, Standing]]
 """By lesson and student. Every lesson has the same students."""
 
 
-def read_term(course: Course, lesson: str | None) -> Term:
+def read_term(course: Course, lesson: str) -> Term:
     """A lesson that nobody has handed in has not begun, so it gives nobody a zero."""
     with course.gradebook() as gradebook:
         names = [lesson] if lesson else sorted(each.name for each in gradebook.assignments)
         ledgers = [each for name in names if (each := Ledger(course, gradebook, name)).has_begun]
     if not ledgers:
         raise WorkbookError("No work has been collected yet, so there are no grades.")
-    students = sorted({name for each in ledgers for name in (*each.roster, *each.work)})
+    students = sorted({name for each in ledgers for name in each.students})
     return {each.lesson: {name: each.standing(name) for name in students} for each in ledgers}
 
 

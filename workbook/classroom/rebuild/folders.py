@@ -3,7 +3,7 @@
 import os
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatch
@@ -14,9 +14,10 @@ from graders.notebooks.cells import tidy
 from graders.notebooks.paths import LESSONS
 from graders.notebooks.reading import MOST_MEGABYTES, Ungradable, read_notebook
 from workbook.classroom.rebuild.archives import open_archive
-from workbook.classroom.rebuild.master import Files, Master
+from workbook.classroom.rebuild.master import Master
 from workbook.classroom.rebuild.notebook import Note, Rebuilt, rebuild
 from workbook.classroom.rebuild.run_order import Step, run_order
+from workbook.files import Files, write_files
 
 MOST_FILES = 1_000
 _MOST_NOTEBOOKS = 10
@@ -31,13 +32,6 @@ class Handin:
     rebuilt: Rebuilt
     files: Files
     steps: list[Step]
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
 
 
 def files_in(folder: Path) -> list[Path]:

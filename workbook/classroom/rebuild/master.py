@@ -1,6 +1,7 @@
 """The master: a lesson as students got it, with the tests and locked cells of its source."""
 
 from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import dropwhile
@@ -13,9 +14,7 @@ from graders.notebooks.markers import is_copy_of_master
 from graders.notebooks.reading import Ungradable, read_notebook
 from graders.notebooks.source_code import binds, same_text, uses
 from workbook.errors import WorkbookError
-
-Files = dict[str, bytes]
-"""Contents by relative path, with forward slashes."""
+from workbook.files import Files, digest
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +86,24 @@ class Master:
         }
         return {name: data for name, data in found.items() if not is_copy_of_master(data)}
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """Prose plays no part. Stored records hold this digest, so its recipe must stay."""
+        cells = [
+            (slot.id, slot.role, slot.source, slot.points)
+            for slot in self.slots
+            if slot.cell_type == "code" or slot.points is not None
+        ]
+        settings = [list(self.to_fill_in), list(self.ignored)]
+        return digest([ascii((cells, settings, list(self.files))).encode(), *self.files.values()])
+
+    def adjusted(
+        self, tests: Mapping[str, str], to_fill_in: Iterable[str], ignored: Iterable[str]
+    ) -> "Master":
+        """With a course's settings, and with other text for the test cells in `tests`."""
+        slots = tuple(replace(slot, source=tests.get(slot.id, slot.source)) for slot in self.slots)
+        return replace(self, slots=slots, to_fill_in=tuple(to_fill_in), ignored=tuple(ignored))
+
     def further(self) -> set[str]:
         """The graded cells of the workbook's own lesson, from its first further drill on."""
         packaged = paths.SOLUTIONS / self.name / f"{self.name}.ipynb"
@@ -100,6 +117,12 @@ class Master:
 
     def tests_of(self, answer: Slot) -> list[Slot]:
         return [test for test in self.with_role("test") if self.answer_tested_by(test) is answer]
+
+    def cells_that_grade(self, answers: Collection[str]) -> set[str]:
+        """A written answer has its own points, and an answer in code has those of its tests."""
+        slots = [slot for slot in self.slots if slot.id in answers]
+        tests = [test for slot in slots for test in self.tests_of(slot)]
+        return {slot.id for slot in (*slots, *tests) if slot.points is not None}
 
     def answer_tested_by(self, test: Slot) -> Slot | None:
         """The answer that the test is named for, or else the nearest one above it."""

@@ -4,14 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from graders.notebooks.cells import Cell
-from graders.notebooks.source_code import (
-    binds,
-    makes,
-    only_borrows,
-    same_text,
-    squeezed,
-    unfenced,
-)
+from graders.notebooks.source_code import binds, makes, only_borrows, same_text, squeezed, unfenced
 from workbook.classroom.rebuild.master import Master, Slot
 
 

@@ -19,6 +19,9 @@ from workbook.classroom.rebuild.matching import (
     match_cells,
 )
 
+MISSING_ANSWER = "missing:"
+"""The start of the reason for a notebook that lacks an answer cell. The cell's id follows."""
+
 _ANY_PYTHON = "python"  # Jupyter's alias for the default kernel, and the name of the site's kernel
 
 
@@ -182,7 +185,7 @@ def _answer_repairs(slot: Slot, notebook: Notebook, match: Match) -> Iterator[No
     at, claims, cells = match.chosen.get(slot.id), match.claims[slot.id], notebook.cells
     if at is None:
         text = f"This copy has no cell for {slot.id}. It may be an older copy of the lesson."
-        yield Note(text, f"missing:{slot.id}")
+        yield Note(text, MISSING_ANSWER + slot.id)
         return
     if at not in claims and (claims or notebook.has_grading_metadata):
         yield Note(f"The answer {slot.id} was taken from {cell_in_words(cells[at].source)}.")

@@ -17,13 +17,13 @@ from typing import Any
 
 import psutil
 
-from workbook.classroom.rebuild.master import Files
 from workbook.classroom.run import sandbox as inside
 from workbook.classroom.run.limits import POLL_SECONDS, Died, Limits, family, kill_all
 from workbook.classroom.run.sandbox import Account, Guard, Sandbox
 from workbook.classroom.run.scratch import environment, temporary_folder
 from workbook.classroom.run.sessions import START_SECONDS, Preload, Runner, Session
 from workbook.errors import WorkbookError
+from workbook.files import Files
 
 assert sys.platform != "win32"  # Windows cannot fork, and never imports this module
 

@@ -14,12 +14,11 @@ from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
-from workbook.classroom.rebuild.folders import write_files
-from workbook.classroom.rebuild.master import Files
 from workbook.classroom.run.limits import POLL_SECONDS, Died, Limits, family, kill_all
 from workbook.classroom.run.scratch import environment, temporary_folder
 from workbook.classroom.run.sessions import START_SECONDS, Preload, Runner, Session
 from workbook.errors import WorkbookError
+from workbook.files import Files, write_files
 
 _REPLY_SECONDS = 10
 _EVIDENCE = "__import__('workbook.classroom.run.evidence').classroom.run.evidence"

@@ -9,12 +9,13 @@ from graders.notebooks.cells import Notebook
 from graders.notebooks.reading import Ungradable
 from graders.notebooks.source_code import checks_called
 from workbook.classroom.rebuild.folders import Handin, open_folder, open_notebook
-from workbook.classroom.rebuild.master import Files, Master, Slot
+from workbook.classroom.rebuild.master import Master, Slot
 from workbook.classroom.rebuild.notebook import Note, Piece, rebuild
 from workbook.classroom.run.notebook_run import NotebookRun
 from workbook.classroom.run.results import CellResult, Mark
 from workbook.classroom.run.sessions import Runner
 from workbook.errors import WorkbookError
+from workbook.files import Files
 
 UNGUARDED = Note("It was graded without the sandbox.")
 UNGUARDED_FILE = ".graded-without-sandbox"

@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 import psutil
 
 from graders.notebooks.source_code import modules_imported
-from workbook.classroom.rebuild.master import Files, Master
+from workbook.classroom.rebuild.master import Master
 from workbook.classroom.run.limits import Limits, Stopped, Watch
 from workbook.classroom.run.reader import Reader
 from workbook.classroom.run.results import CellResult
 from workbook.errors import WorkbookError
+from workbook.files import Files
 
 START_SECONDS = 300
 T = TypeVar("T")

@@ -29,10 +29,10 @@ from graders.engine.registry import find_drill
 from graders.kit.assertions import Failed
 from graders.kit.watchdog import Runaway
 from graders.notebooks.catalog import exercises
-from workbook.classroom.rebuild.folders import write_files
 from workbook.classroom.run import evidence, namespaces
 from workbook.classroom.run.scratch import folder_variables
 from workbook.classroom.run.shell import make_shell, outbox
+from workbook.files import write_files
 
 assert sys.platform != "win32"  # Windows cannot fork, and never imports this module
 

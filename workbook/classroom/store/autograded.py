@@ -16,8 +16,8 @@ from workbook.classroom.rebuild.master import Master
 from workbook.classroom.rebuild.notebook import Note, Piece
 from workbook.classroom.run.marks import VISIBLE_OUTPUTS, Marked
 from workbook.classroom.run.results import Mark
-from workbook.classroom.store.atomic import write_whole
 from workbook.errors import WorkbookError
+from workbook.files import write_whole
 
 _KEY = "workbook"
 _VERSION = 2

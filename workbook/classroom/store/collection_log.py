@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from workbook.classroom.store.atomic import write_whole
 from workbook.errors import WorkbookError
+from workbook.files import write_whole
 
 
 @dataclass(frozen=True)

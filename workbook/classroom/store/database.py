@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.api import Gradebook
-from sqlalchemy import URL, event, make_url, text
+from sqlalchemy import event, make_url, text
 from sqlalchemy.exc import OperationalError
 
+from workbook.authoring.generation import sqlite_url
 from workbook.authoring.script_path import scripts_on_path
 from workbook.errors import WorkbookError
 
@@ -32,10 +33,6 @@ WHEN old.duedate IS NOT NULL BEGIN
     WHERE assignment_id = new.id AND extension IS NOT NULL;
 END
 """
-
-
-def sqlite_url(path: Path) -> str:
-    return URL.create("sqlite", database=str(path)).render_as_string()
 
 
 def escaped(url: str) -> str:

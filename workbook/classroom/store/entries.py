@@ -45,6 +45,10 @@ class Entry:
     def auto_scores(self) -> dict[str, float | None]:
         return {name: cell.auto for name, cell in self.cells.items()}
 
+    @property
+    def has_scores(self) -> bool:
+        return any(cell.auto is not None for cell in self.cells.values())
+
 
 def read_entries(gradebook: Gradebook, assignment: Assignment) -> dict[str, Entry]:
     """By student."""

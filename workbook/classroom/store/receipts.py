@@ -4,7 +4,10 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from workbook.files import Files
+
 RECEIPT, TIMESTAMP, SECRET = "collected.json", "timestamp.txt", "submission_secret.txt"
+EXCHANGE_FILES = (TIMESTAMP, SECRET)
 
 
 @dataclass(frozen=True)
@@ -43,3 +46,13 @@ def read_timestamp(folder: Path | None) -> str:
         return ""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         return file.read(200).strip()
+
+
+def exchange_files(folder: Path) -> Files:
+    """Lateness and `nbgrader release_feedback` need these, even if grading failed."""
+    paths = [folder / name for name in (*EXCHANGE_FILES, RECEIPT)]
+    try:
+        small = [p for p in paths if p.is_file() and not p.is_symlink() and p.stat().st_size < 1000]
+        return {path.name: path.read_bytes() for path in small}
+    except OSError:
+        return {}

@@ -5,14 +5,7 @@ import sys
 from collections.abc import Callable, Collection, Mapping
 from datetime import datetime
 
-from nbgrader.api import (
-    Comment,
-    Grade,
-    Gradebook,
-    Student,
-    SubmittedAssignment,
-    SubmittedNotebook,
-)
+from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy.exc import OperationalError
 from tqdm import tqdm
 

@@ -1,8 +1,6 @@
 """Returns each student's feedback by the way that their work came in."""
 
 import glob
-import io
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,15 +8,14 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 from traitlets import List, Unicode
 
 from graders.kit.wording import count
-from workbook.classroom.autograde.batch import EXCHANGE_FILES
-from workbook.classroom.collect.exchange import release_feedback
+from workbook.classroom.collect.exchange import run_exchange_step
 from workbook.classroom.course import Course
 from workbook.classroom.platforms import PLATFORMS
 from workbook.classroom.publish.feedback.pages import write_feedback
-from workbook.classroom.store.atomic import write_whole
-from workbook.classroom.store.receipts import read_receipt
+from workbook.classroom.store.receipts import EXCHANGE_FILES, read_receipt
 from workbook.classroom.terminal import warn
 from workbook.errors import WorkbookError
+from workbook.files import write_whole, zipped
 
 
 def return_feedback(course: Course, lesson: str, target: Path | None) -> Iterator[str]:
@@ -28,17 +25,18 @@ def return_feedback(course: Course, lesson: str, target: Path | None) -> Iterato
     receipts = {student: read_receipt(work[student].folder) for student in pages}
     by_exchange = [s for s in pages if not target and _can_fetch(course, s, lesson)]
     if by_exchange:
-        release_feedback(course, lesson, by_exchange)
+        run_exchange_step("ReleaseFeedback", course, lesson, students=by_exchange)
         yield f"Released {len(by_exchange)} through the exchange."
     rest = [student for student in pages if student not in by_exchange]
     platforms = [
         p for name, p in PLATFORMS.items() if any(receipts[s].platform == name for s in rest)
     ]
     if target or platforms:
-        zipped = [student for student in rest if target or receipts[student].platform]
+        packed = [student for student in rest if target or receipts[student].platform]
         target = target or course.root / f"feedback-{lesson}.zip"
-        named = {receipts[s].feedback or f"{s}.html": pages[s][0] for s in zipped}
-        write_whole(target, _zipped(named))
+        named = {receipts[s].feedback or f"{s}.html": pages[s][0] for s in packed}
+        files = {name.replace("..", "_"): page.read_bytes() for name, page in named.items()}
+        write_whole(target, zipped(files))
         yield " ".join([f"Wrote {target}.", *(each.feedback_advice for each in platforms)])
     if by_hand := [student for student in rest if not receipts[student].platform]:
         yield f"Send these students their pages yourself: {', '.join(by_hand)}."
@@ -80,11 +78,3 @@ def _can_fetch(course: Course, student: str, lesson: str) -> bool:
     folder, work = course.feedback(student, lesson), course.submitted(student, lesson)
     has_page = any((folder / f"{each.stem}.html").is_file() for each in work.glob("*.ipynb"))
     return has_page and _used_the_exchange(folder)
-
-
-def _zipped(pages: dict[str, Path]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, page in pages.items():
-            archive.write(page, name.replace("..", "_"))
-    return content.getvalue()

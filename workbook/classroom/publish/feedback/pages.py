@@ -8,19 +8,16 @@ from nbgrader.api import BaseCell, Comment, Gradebook, Notebook, SubmittedAssign
 from graders.notebooks.cells import Cell
 from graders.notebooks.reading import read_notebook
 from workbook.authoring.leaks import notebooks_in
-from workbook.classroom.autograde.batch import EXCHANGE_FILES, exchange_files
 from workbook.classroom.course import Course
 from workbook.classroom.derive import standings
-from workbook.classroom.derive.fingerprints import digest
 from workbook.classroom.derive.ledger import Ledger
 from workbook.classroom.derive.standings import Standing
 from workbook.classroom.publish.feedback.rendering import pictures_in, render_page
 from workbook.classroom.publish.feedback.visible_cells import has_hidden_tests, visible_cells
-from workbook.classroom.rebuild.folders import write_files
-from workbook.classroom.rebuild.master import Files
-from workbook.classroom.store.atomic import replacing
+from workbook.classroom.store.receipts import EXCHANGE_FILES, exchange_files
 from workbook.classroom.terminal import warn
 from workbook.errors import WorkbookError
+from workbook.files import Files, digest, replacing, write_files
 
 Comments = dict[str, dict[str, str]]
 """By notebook, and then by the id of the cell."""

@@ -25,7 +25,7 @@ def notes_on(lesson, folder, own_files):
     with zipfile.ZipFile(folder / "my-workbook.zip", "w") as archive:
         for name, content in (files | own_files).items():
             archive.writestr(name, content)
-    return [note.text for note in open_folder(load_master(lesson), folder).rebuilt.notes]
+    return [note.text for note in open_folder(load_master(lesson), folder).notes]
 
 
 @pytest.mark.parametrize("lesson", NAMES)

@@ -42,7 +42,7 @@ class Student:
         for lesson in LESSONS:
             master = master_of(lesson)
             own = {slot.id: unsolved[slot.id] for slot in master.slots if slot.id in unsolved}
-            pieces = open_folder(master, self.folder / lesson).rebuilt.pieces
+            pieces = open_folder(master, self.folder / lesson).pieces
             built = definitions_built(master, self.folder / lesson) if run and not work else []
             work.append(Work(lesson, pieces, own, built))
         return assemble("My Agent!", self.folder, work)

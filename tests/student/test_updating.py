@@ -144,3 +144,15 @@ def test_the_version_is_shown(tmp_path, capsys):
     with pytest.raises(SystemExit, match="0"):
         main(["--version"])
     assert capsys.readouterr().out.startswith("workbook 0.")
+
+
+def test_an_instructors_lesson_from_before_cell_ids_can_be_updated(tmp_path):
+    for folder, answer in (("mine", "def count(): return 1"), ("new", "def count(): ...")):
+        cells = [nbformat.v4.new_markdown_cell("# Quiz"), graded_cell("count", answer, answer=True)]
+        cells = [{key: cell[key] for key in cell.keys() - {"id"}} for cell in cells]
+        notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+        (tmp_path / folder / "quiz").mkdir(parents=True)
+        notebook_of(tmp_path / folder, "quiz").write_text(json.dumps(notebook))
+    workbook(tmp_path, "update", "--from", "new/quiz", "--folder", "mine")
+    updated = sources(notebook_of(tmp_path / "mine", "quiz"))
+    assert list(updated.values()) == ["# Quiz", "def count(): return 1"]

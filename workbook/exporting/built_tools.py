@@ -10,8 +10,7 @@ from graders.notebooks.cells import Json
 from graders.notebooks.reading import Ungradable
 from workbook.classroom.rebuild.folders import open_folder
 from workbook.classroom.rebuild.master import Master
-from workbook.classroom.rebuild.notebook import Piece
-from workbook.classroom.rebuild.run_order import Step
+from workbook.classroom.rebuild.notebook import Piece, Step
 from workbook.classroom.run.limits import Limits
 from workbook.classroom.run.notebook_run import NotebookRun
 from workbook.classroom.run.runners import make_runner
@@ -22,14 +21,14 @@ _PROBE = f"__import__('importlib').import_module({__name__!r}).print_definitions
 
 def definitions_built(master: Master, folder: Path) -> list[Json]:
     """The notebook runs as it does for a check, with one more cell at its end."""
-    handin = open_folder(master, folder)
-    pieces = [*handin.rebuilt.pieces, Piece(_PROBE, "code")]
+    rebuilt = open_folder(master, folder)
+    pieces = [*rebuilt.pieces, Piece(_PROBE, "code")]
     if not any(piece.is_own for piece in pieces):
         return []
-    steps = [step for step in handin.steps if pieces[step.index].role != "test"]
+    steps = [step for step in rebuilt.steps if pieces[step.index].role != "test"]
     run = NotebookRun(master, pieces, [*steps, Step(_PROBE, len(pieces) - 1)])
     with closing(make_runner(Preload.of(master), Limits())) as runner:
-        run.run(runner, handin.files)
+        run.run(runner, rebuilt.files)
     printed = [each.get("text", "") for each in run.results[len(pieces) - 1].outputs]
     try:
         return list(json.loads("".join(printed)))

@@ -52,7 +52,7 @@ def read_work(folder: Path, lesson: str) -> Work:
     if not (folder / lesson).is_dir():
         return Work(lesson, rebuild(master, Notebook([])).pieces, dict.fromkeys(drills, BLANK))
     try:
-        rebuilt = open_folder(master, folder / lesson).rebuilt
+        rebuilt = open_folder(master, folder / lesson)
     except Ungradable as error:
         raise WorkbookError(f"In {folder / lesson}: {error} Nothing was written.") from error
     built = definitions_built(master, folder / lesson) if lesson == REDUCER else []

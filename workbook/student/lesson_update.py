@@ -32,7 +32,7 @@ def update_lesson(folder: Path, source: Path) -> list[str]:
         for place, (piece, is_own) in enumerate(zip(rebuilt.pieces, own, strict=True))
         if piece.slot or is_own
     ]
-    notebook = {"cells": cells, "metadata": master.metadata, "nbformat": 4, "nbformat_minor": 5}
+    notebook = master.notebook_of(cells)
     edited = {
         name / file: own_file.read_bytes()
         for file in visible_files(source)
@@ -55,11 +55,9 @@ def _probably_given(old: Notebook, master: Master) -> set[str]:
 
 
 def _cell(piece: Piece, is_own: bool, place: int) -> Json:
-    cell = piece.slot.cell.json if piece.slot else {"id": f"yours-{place}", "metadata": {}}
-    if not is_own:
-        return cell
-    kept = {"id": cell["id"], "metadata": cell["metadata"], "source": piece.source}
-    if piece.cell_type == "code":
-        return kept | {"cell_type": "code", "outputs": [], "execution_count": None}
-    attached = {"attachments": piece.attachments} if piece.attachments else {}
-    return kept | {"cell_type": piece.cell_type} | attached
+    if piece.slot and not is_own:
+        return piece.slot.cell.json | {"id": piece.slot.cell.json.get("id", f"given-{place}")}
+    cell = piece.as_cell(f"yours-{place}")
+    if piece.attachments and piece.cell_type != "code":
+        cell["attachments"] = piece.attachments
+    return cell

@@ -39,10 +39,10 @@ def check_path(path: Path, *, require_sandbox: bool | None = None) -> Iterator[J
 def _is_started(master: Master, path: Path) -> bool:
     """A project that cannot be read counts, so that its trouble is reported."""
     try:
-        handin = open_folder(master, path) if path.is_dir() else open_notebook(master, path)
+        rebuilt = open_folder(master, path) if path.is_dir() else open_notebook(master, path)
     except Ungradable:
         return True
-    return bool(handin.rebuilt.attempted)
+    return bool(rebuilt.attempted)
 
 
 def result_text(result: Json) -> str:
@@ -91,9 +91,9 @@ def _course_that_received(path: Path) -> Path | None:
 
 
 def _result(master: Master, path: Path, marked: Marked) -> Json:
-    further = master.further()
-    tests = [] if marked.could_not_grade else master.with_role("test")
-    drills = [
+    further, tests = master.further(), master.with_role("test")
+    is_graded = not marked.could_not_grade
+    drills: list[Json] = [
         {
             "id": test.drill,
             "status": found.status,
@@ -104,18 +104,14 @@ def _result(master: Master, path: Path, marked: Marked) -> Json:
             "feedback": found.feedback,
         }
         for test in tests
-        for found in [marked.marks[test.id]]
+        if is_graded and (found := marked.marks[test.id])
     ]
-    required = [test for test in tests if test.id not in further]
     return {
         "lesson": master.name,
         "path": str(path),
-        "passed": not marked.could_not_grade
-        and all(marked.marks[test.id].status == "passed" for test in required),
-        "score": None
-        if marked.could_not_grade
-        else sum(marked.marks[test.id].score or 0 for test in tests),
-        "max_score": sum(test.points or 0 for test in master.with_role("test")),
+        "passed": is_graded and all(d["status"] == "passed" for d in drills if not d["further"]),
+        "score": sum(drill["score"] or 0 for drill in drills) if is_graded else None,
+        "max_score": sum(test.points or 0 for test in tests),
         "drills": drills,
         "notes": [note.text for note in marked.notes],
     }

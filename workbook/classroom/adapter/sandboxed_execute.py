@@ -19,8 +19,7 @@ from workbook.classroom.course import Course
 from workbook.classroom.rebuild.folders import files_in, is_notebook
 from workbook.classroom.rebuild.inert import inert_attachments, inert_markdown
 from workbook.classroom.rebuild.master import not_generated
-from workbook.classroom.rebuild.notebook import Piece
-from workbook.classroom.rebuild.run_order import Step
+from workbook.classroom.rebuild.notebook import Piece, Step
 from workbook.classroom.run.limits import Limits
 from workbook.classroom.run.marks import UNGUARDED_FILE, VISIBLE_OUTPUTS
 from workbook.classroom.run.notebook_run import NotebookRun

@@ -11,7 +11,7 @@ from nbgrader.api import Student
 from graders.kit.wording import count
 from workbook.classroom.course import Course
 from workbook.classroom.platforms import PLATFORMS
-from workbook.classroom.platforms.platform import Person, Platform
+from workbook.classroom.platforms.platform import Person, Platform, has_columns
 from workbook.classroom.platforms.sheets import Row, Sheet, read_sheet
 from workbook.classroom.store.exports import Export, export_path, load_export
 from workbook.errors import WorkbookError
@@ -24,7 +24,7 @@ _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.I)
 
 def read_rows(path: Path, key: str, columns: Collection[str]) -> list[dict[str, str | None]]:
     """For nbgrader's own import: the rows under a header with `key`. An empty cell is None."""
-    if not (sheet := read_sheet(path, lambda cells: Sheet(cells, []).column(key) is not None)):
+    if not (sheet := read_sheet(path, lambda cells: has_columns(cells, key))):
         raise WorkbookError(f"{path} has no column {key!r}. It can have {', '.join(columns)}.")
     names = [name for name in columns if sheet.column(name) is not None]
     rows = [{name: sheet.cell(row, name) or None for name in names} for row in sheet.rows]

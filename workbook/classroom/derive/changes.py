@@ -40,15 +40,15 @@ def change_since(
 def _change_of_text(master: Master, work: Path, graded: Path, record: Record) -> Change | None:
     """For a grading with no fingerprints, compare with the cells and files that it kept."""
     try:
-        handin = open_folder(master, work)
+        rebuilt = open_folder(master, work)
     except (Ungradable, OSError):
         return None if record.could_not_grade else Change.WORK
     if record.could_not_grade:
         return Change.WORK
-    text, pieces = GradedText(graded, master.name), handin.rebuilt.pieces
+    text, pieces = GradedText(graded, master.name), rebuilt.pieces
     changed = {
         name
-        for name, content in handin.files.items()
+        for name, content in rebuilt.files.items()
         if not ((graded / name).is_file() and (graded / name).read_bytes() == content)
     }
     given = master.files.keys() - set(master.to_fill_in)

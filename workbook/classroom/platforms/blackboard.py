@@ -4,26 +4,27 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from workbook.classroom.platforms.platform import Attempt, Person, Platform, columns_of, has_columns
+from workbook.classroom.platforms.platform import Attempt, Person, Platform, has_columns
 from workbook.classroom.platforms.sheets import Row, Sheet
 from workbook.classroom.rebuild.archives import Archive
 
 _ENTRY = re.compile(r"(.+?)_[^\W\d_]+_(\d{4}-\d\d-\d\d)-(\d\d-\d\d-\d\d)(?:_(.+)|\.txt)")
-_COLUMN_ID = r"\|\s*\d+\s*$"
-_IDENTITY = ("Last Name", "First Name", "Username", "Student ID", "Last Access", "Availability")
 
 
 class Blackboard(Platform):
     name = "blackboard"
     export = "Grade Center > Work Offline > Download"
     feedback_advice = "Blackboard takes no files in bulk, so attach each page to its attempt."
+    grade_heading = r"\|\s*\d+\s*$"
+    maximum_heading = r"\[[^\]\d]*([\d.,]+)"
+    identity = ("Last Name", "First Name", "Username", "Student ID", "Last Access", "Availability")
 
     def is_header(self, cells: Row) -> bool:
-        is_ours = has_columns(cells, "Last Access") or any(re.search(_COLUMN_ID, c) for c in cells)
-        return is_ours and has_columns(cells, "Username")
+        has_grades = any(re.search(self.grade_heading, each) for each in cells)
+        return (has_grades or has_columns(cells, "Last Access")) and has_columns(cells, "Username")
 
     def person(self, sheet: Sheet, row: Row) -> Person | None:
-        last, first, login, number = (sheet.cell(row, name) for name in _IDENTITY[:4])
+        last, first, login, number = (sheet.cell(row, name) for name in self.identity[:4])
         if any(each.casefold().endswith("_previewuser") for each in (last, login)):
             return None
         return Person(login, login, first, last, login * ("@" in login), number)
@@ -50,19 +51,6 @@ class Blackboard(Platform):
                 yield Attempt(
                     login, found[1], clock, f"{login}.html", (*stated, clock), files=files
                 )
-
-    def grade_columns(self, sheet: Sheet, lesson: str) -> list[int]:
-        return columns_of(sheet, lesson, _COLUMN_ID)
-
-    def kept_columns(self, sheet: Sheet, grades: Sequence[int]) -> list[int]:
-        return [
-            *sorted(at for name in _IDENTITY if (at := sheet.column(name)) is not None),
-            *grades,
-        ]
-
-    def maximum(self, sheet: Sheet, column: int) -> str:
-        found = re.search(r"\[[^\]\d]*([\d.,]+)", sheet.header[column])
-        return found[1] if found else ""
 
 
 def _listed(receipt: str, by_name: dict[str, PurePosixPath]) -> dict[str, PurePosixPath]:

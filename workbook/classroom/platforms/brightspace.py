@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from workbook.classroom.platforms.dates import date_in
-from workbook.classroom.platforms.platform import Attempt, Person, Platform, columns_of, has_columns
+from workbook.classroom.platforms.platform import Attempt, Person, Platform, has_columns
 from workbook.classroom.platforms.sheets import Row, Sheet
 from workbook.classroom.rebuild.archives import Archive
 from workbook.classroom.rebuild.spelling import spelling_of
@@ -21,6 +21,9 @@ class Brightspace(Platform):
     name = "brightspace"
     export = "Grades > Enter Grades > Export, with the usernames and names"
     feedback_advice = "Upload it with the assignment's Add Feedback Files."
+    grade_heading = "Points Grade"
+    maximum_heading = r"Max\W?Points\W*([\d.,]+)"
+    identity = ("OrgDefinedId", "Username")
 
     def is_header(self, cells: Row) -> bool:
         return has_columns(cells, "End-of-Line Indicator")
@@ -66,15 +69,5 @@ class Brightspace(Platform):
             or [[p] for p in people if any(could_be_theirs(p, w) and is_named(p, w) for w in ends)]
         )
 
-    def grade_columns(self, sheet: Sheet, lesson: str) -> list[int]:
-        return columns_of(sheet, lesson, "Points Grade")
-
     def kept_columns(self, sheet: Sheet, grades: Sequence[int]) -> list[int]:
-        ids = [
-            at for name in ("OrgDefinedId", "Username") if (at := sheet.column(name)) is not None
-        ]
-        return [*ids, *grades, sheet.column("End-of-Line Indicator") or 0]
-
-    def maximum(self, sheet: Sheet, column: int) -> str:
-        found = re.search(r"Max\W?Points\W*([\d.,]+)", sheet.header[column], re.I)
-        return found[1] if found else ""
+        return [*sheet.columns(*self.identity), *grades, *sheet.columns("End-of-Line Indicator")]

@@ -5,24 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from workbook.classroom.platforms.platform import (
-    Attempt,
-    Grades,
-    Person,
-    Platform,
-    columns_of,
-    has_columns,
-)
+from workbook.classroom.platforms.platform import Attempt, Grades, Person, Platform, has_columns
 from workbook.classroom.platforms.sheets import Row, Sheet
 from workbook.classroom.rebuild.archives import Archive
 from workbook.classroom.rebuild.spelling import spelling_of
 
 _FIELDS = re.compile(r"(?=_(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))$)")
 _REPEAT = re.compile(r"-(\d{1,2}|[0-9a-f-]{36})(?=\.(py|ipynb)$)")
-_IDENTITY = (
-    *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
-    *("Integration ID", "Root Account", "Section"),
-)
 
 
 class Canvas(Platform):
@@ -34,10 +23,16 @@ class Canvas(Platform):
         "under Late Policies in Canvas's gradebook settings, or late work loses points twice."
     )
     excused = "EX"
+    grade_heading = r"\(\d+\)\s*$"
+    identity = (
+        *("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"),
+        *("Integration ID", "Root Account", "Section"),
+    )
 
     def is_header(self, cells: Row) -> bool:
         is_named = has_columns(cells, "Student") or has_columns(cells, "LastName", "FirstName")
-        is_canvas = has_columns(cells, "SIS Login ID") or any(map(_is_assignment, cells))
+        has_grades = any(re.search(self.grade_heading, each) for each in cells)
+        is_canvas = has_grades or has_columns(cells, "SIS Login ID")
         return is_named and is_canvas and has_columns(cells, "ID", "Section")
 
     def person(self, sheet: Sheet, row: Row) -> Person | None:
@@ -83,15 +78,6 @@ class Canvas(Platform):
             spelling_of(owner.name)
         )
 
-    def grade_columns(self, sheet: Sheet, lesson: str) -> list[int]:
-        return columns_of(sheet, lesson, r"\(\d+\)\s*$")
-
-    def kept_columns(self, sheet: Sheet, grades: Sequence[int]) -> list[int]:
-        return [
-            *sorted(at for name in _IDENTITY if (at := sheet.column(name)) is not None),
-            *grades,
-        ]
-
     def maximum(self, sheet: Sheet, column: int) -> str:
         above = [row for row in sheet.rows[:2] if row[0].strip() and not sheet.cell(row, "ID")]
         return above[0][column] if above else ""
@@ -100,7 +86,3 @@ class Canvas(Platform):
         """Canvas reads a decimal comma only in a file with semicolons."""
         upload = super().upload(sheet, grades)
         return replace(upload, separator=";") if sheet.separator == ";" else upload
-
-
-def _is_assignment(heading: str) -> bool:
-    return bool(re.search(r"\(\d+\)\s*$", heading))

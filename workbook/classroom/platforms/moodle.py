@@ -84,7 +84,7 @@ class Moodle(Platform):
         at, status = _columns(sheet), sheet.cell(row, *_STATUS)
         dated = [status, sheet.cell(row, *_DUE)]
         deadlines = [date_in(each) or each for each in dated if re.search(r"\d{4}|\d/\d", each)]
-        if sheet.column(*_DUE) is None and sheet.column("Identifier") is None:
+        if not sheet.columns(*_DUE, "Identifier"):
             known = {at.submitted, at.graded, sheet.column(*_STATUS)}
             deadlines += [
                 f"{sheet.header[place]}, {cell}"
@@ -146,7 +146,7 @@ def _find_columns(header: tuple[str, ...]) -> _Columns | None:
     for first, second in combinations(bracketed, 2):
         if key_of(first[1][1]) != key_of(second[1][1]) or second[1][2].isdecimal():
             continue
-        if Sheet([first[1][2]], []).column(*_GRADE) is not None:
+        if Sheet([first[1][2]], []).columns(*_GRADE):
             first, second = second, first
         if (grade := sheet.column(second[1][2], *_GRADE)) is None:
             continue

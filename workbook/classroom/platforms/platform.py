@@ -80,6 +80,12 @@ class Platform(ABC):
     """The cell that excuses a student, if an upload can do that."""
     feedback_advice: str
     upload_advice = ""
+    grade_heading: str
+    """A pattern for the heading of a column of grades."""
+    maximum_heading: str
+    """One that finds the maximum in such a heading."""
+    identity: tuple[str, ...]
+    """The headings of the columns that tell the platform whose row it is."""
 
     def ask_for_export(self, lesson: str | None) -> str:
         option = f" --lesson {lesson}" if self.is_export_per_lesson else ""
@@ -113,17 +119,23 @@ class Platform(ABC):
         """Whether the work may also be that of others, whom the platform does not name."""
         return False
 
-    @abstractmethod
     def grade_columns(self, sheet: Sheet, lesson: str) -> list[int]:
-        """Those that could take this lesson's grades."""
+        """Those that could take this lesson's grades, because they have its whole id."""
+        named = re.compile(rf"(?<!\w){re.escape(lesson)}(?!\w)", re.I)
+        return [
+            at
+            for at, text in enumerate(sheet.header)
+            if named.search(text) and re.search(self.grade_heading, plain(text), re.I)
+        ]
 
-    @abstractmethod
     def kept_columns(self, sheet: Sheet, grades: Sequence[int]) -> list[int]:
         """The columns of the file that goes back, in order."""
+        return [*sorted(sheet.columns(*self.identity)), *grades]
 
-    @abstractmethod
     def maximum(self, sheet: Sheet, column: int) -> str:
         """What the platform thinks that a column is out of, as it writes that, or ""."""
+        found = re.search(self.maximum_heading, sheet.header[column], re.I)
+        return found[1] if found else ""
 
     def upload(self, sheet: Sheet, grades: Grades) -> Sheet:
         """Only the rows that get grades. Each of `grades`' columns must have the same rows."""
@@ -139,14 +151,5 @@ class Platform(ABC):
         return Sheet(header, body)
 
 
-def columns_of(sheet: Sheet, lesson: str, sign: str) -> list[int]:
-    """The columns whose heading has both the lesson's whole id and the platform's `sign`."""
-    named = re.compile(rf"(?<!\w){re.escape(lesson)}(?!\w)", re.I)
-    headings = enumerate(sheet.header)
-    return [
-        at for at, text in headings if named.search(text) and re.search(sign, plain(text), re.I)
-    ]
-
-
 def has_columns(cells: Row, *names: str) -> bool:
-    return all(Sheet(cells, []).column(name) is not None for name in names)
+    return len(Sheet(cells, []).columns(*names)) == len(names)

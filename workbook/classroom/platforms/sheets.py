@@ -27,10 +27,13 @@ class Sheet:
     rows: list[Row]
     separator: str = ","
 
-    def column(self, *names: str) -> int | None:
-        """The place of the first of `names` that is there, whatever its case and punctuation."""
+    def columns(self, *names: str) -> list[int]:
+        """The places of those of `names` that are there, whatever their case and punctuation."""
         keys = [key_of(each) for each in self.header]
-        return next((keys.index(key) for key in map(key_of, names) if key in keys), None)
+        return [keys.index(key) for key in map(key_of, names) if key in keys]
+
+    def column(self, *names: str) -> int | None:
+        return next(iter(self.columns(*names)), None)
 
     def cell(self, row: Row, *names: str) -> str:
         return "" if (place := self.column(*names)) is None else row[place].strip()

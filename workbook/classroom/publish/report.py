@@ -1,8 +1,8 @@
 """One self-contained page on how the class did, and what to teach again."""
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
@@ -12,29 +12,11 @@ from workbook.classroom.course import Course
 from workbook.classroom.derive.ledger import read_ledger
 from workbook.classroom.derive.standings import GRADED, NOT_DUE, NOT_SUBMITTED, TO_MARK, Standing
 from workbook.classroom.rebuild.master import Master, Slot, load_master
+from workbook.classroom.run.results import Mark
 from workbook.errors import WorkbookError
 from workbook.files import write_whole
 
 _MISTAKES_SHOWN = 15
-
-
-@dataclass(frozen=True)
-class DrillRow:
-    name: str
-    passed: int
-    failed: int
-    untried: int
-    blocked: int
-    excused: int
-    is_further: bool
-
-
-@dataclass(frozen=True)
-class MistakeRow:
-    drill: str
-    name: str
-    what: str
-    students: list[str]
 
 
 def write_report(course: Course, lesson: str, path: Path) -> None:
@@ -53,7 +35,8 @@ def write_report(course: Course, lesson: str, path: Path) -> None:
         statuses=Counter(each.status for each in everyone),
         median=median(each.score or 0 for each in graded) if graded else None,
         max_score=everyone[0].max_score,
-        drills=[_drill_row(master, test, graded) for test in tests],
+        further=everyone[0].further,
+        outcomes={t: Counter(_outcome(master, t, each) for each in graded) for t in tests},
         mistakes=_mistakes(tests, graded)[:_MISTAKES_SHOWN],
         unrecorded=sum(not (each.record and each.record.marks) for each in graded),
         looks=[(each, why) for each in everyone if (why := _reasons_to_look(each))],
@@ -64,28 +47,28 @@ def write_report(course: Course, lesson: str, path: Path) -> None:
     write_whole(path, page.encode(errors="replace"))
 
 
-def _drill_row(master: Master, test: Slot, graded: Sequence[Standing]) -> DrillRow:
-    answer = master.answer_tested_by(test)
-    others = [each for each in graded if each.points.get(test.id, 0) < (test.points or 0)]
-    passed = len(graded) - len(others)
-    others = [each for each in others if not (answer and answer.id in each.excused_answers)]
-    marks = [each.record.marks.get(test.id) for each in others if each.record]
-    untried = sum(mark.status in ("not_attempted", "borrowed") for mark in marks if mark)
-    blocked = sum(m.blocked for m in marks if m and m.status == "wrong")
-    failed, is_further = len(others) - untried - blocked, any(test.id in e.further for e in graded)
-    excused = len(graded) - passed - len(others)
-    return DrillRow(test.drill, passed, failed, untried, blocked, excused, is_further)
+def _outcome(master: Master, test: Slot, standing: Standing) -> str:
+    if standing.points.get(test.id, 0) >= (test.points or 0):
+        return "passed"
+    if test.id in master.cells_that_grade(standing.excused_answers):
+        return "excused"
+    mark = standing.record.marks.get(test.id) if standing.record else None
+    if mark and mark.status in ("not_attempted", "borrowed"):
+        return "untried"
+    return "blocked" if mark and mark.blocked and mark.status == "wrong" else "failed"
 
 
-def _mistakes(tests: Sequence[Slot], graded: Sequence[Standing]) -> list[MistakeRow]:
-    rows: dict[tuple[str, str], MistakeRow] = {}
-    for test in tests:
-        for each in graded:
-            mark = each.record.marks.get(test.id) if each.record else None
-            if mark and mark.mistake and not mark.blocked:
-                empty = MistakeRow(test.drill, mark.mistake, mark.what, [])
-                rows.setdefault((test.id, mark.mistake), empty).students.append(each.student.id)
-    return sorted(rows.values(), key=lambda row: -len(row.students))
+def _mistakes(
+    tests: Sequence[Slot], graded: Sequence[Standing]
+) -> list[tuple[Slot, Mark, list[str]]]:
+    """Each one's test, a mark that names it and the students who made it. The commonest first."""
+    rows: dict[tuple[str, str], tuple[Slot, Mark, list[str]]] = {}
+    for test, each in itertools.product(tests, graded):
+        mark = each.record.marks.get(test.id) if each.record else None
+        if mark and mark.mistake and not mark.blocked:
+            *_, students = rows.setdefault((test.id, mark.mistake), (test, mark, []))
+            students.append(each.student.id)
+    return sorted(rows.values(), key=lambda row: -len(row[-1]))
 
 
 def _reasons_to_look(standing: Standing) -> list[tuple[str, list[str]]]:

@@ -12,10 +12,6 @@ _UTF8_FLAG = 0x800
 _LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db"}
 
 
-class BadArchive(Ungradable):
-    """The message is the cause."""
-
-
 class Archive:
     """`entries` are the files, by their paths inside the zip."""
 
@@ -34,22 +30,22 @@ class Archive:
 
 @contextmanager
 def open_archive(path: Path, *, most_files: int, most_megabytes: int) -> Iterator[Archive]:
-    """Damage that shows only when an entry is read, inside the block, is a `BadArchive` too."""
+    """Damage that shows only when an entry is read, inside the block, is `Ungradable` too."""
     try:
         with zipfile.ZipFile(path) as opened:
             archive = Archive(opened)
             if len(archive.entries) > most_files:
-                raise BadArchive(f"{path.name} holds over the limit of {most_files:,} files.")
+                raise Ungradable(f"{path.name} holds over the limit of {most_files:,} files.")
             if sum(each.file_size for each in archive.entries.values()) > most_megabytes * 2**20:
-                raise BadArchive(f"{path.name} unpacks to over the limit of {most_megabytes:,} MB.")
+                raise Ungradable(f"{path.name} unpacks to over the limit of {most_megabytes:,} MB.")
             for name, entry in archive.entries.items():
                 if ".." in name.parts or name.is_absolute() or PureWindowsPath(name).root:
-                    raise BadArchive(f"{path.name} reaches outside its folder, with {name}.")
+                    raise Ungradable(f"{path.name} reaches outside its folder, with {name}.")
                 if entry.flag_bits & 1:
-                    raise BadArchive(f"{path.name} is locked with a password.")
+                    raise Ungradable(f"{path.name} is locked with a password.")
             yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError) as error:
-        raise BadArchive(f"{path.name} is damaged, or is not a zip file: {error}.") from error
+        raise Ungradable(f"{path.name} is damaged, or is not a zip file: {error}.") from error
 
 
 def _path_of(entry: zipfile.ZipInfo) -> PurePosixPath:

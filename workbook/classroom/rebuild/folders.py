@@ -5,7 +5,7 @@ import re
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
@@ -16,22 +16,13 @@ from graders.notebooks.reading import MOST_MEGABYTES, Ungradable, read_notebook
 from workbook.classroom.rebuild.archives import open_archive
 from workbook.classroom.rebuild.master import Master
 from workbook.classroom.rebuild.notebook import Note, Rebuilt, rebuild
-from workbook.classroom.rebuild.run_order import Step, run_order
+from workbook.classroom.rebuild.run_order import run_order
 from workbook.files import Files, write_files
 
 MOST_FILES = 1_000
 _MOST_NOTEBOOKS = 10
 _LITTER = (".*", "__pycache__", "__MACOSX", "*.pyc", "feedback", "venv", "node_modules")
 _NOTEBOOK_NAME = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)
-
-
-@dataclass(frozen=True)
-class Handin:
-    """A rebuilt notebook, the files that it runs with, and the order of its code."""
-
-    rebuilt: Rebuilt
-    files: Files
-    steps: list[Step]
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -68,7 +59,7 @@ def is_notebook(path: Path) -> bool:
     return bool(_NOTEBOOK_NAME.search(path.name))
 
 
-def open_folder(master: Master, folder: Path) -> Handin:
+def open_folder(master: Master, folder: Path) -> Rebuilt:
     if folder.is_symlink():
         raise Ungradable("The submission is a link to another folder; links are not followed.")
     if folder.is_file():
@@ -76,18 +67,18 @@ def open_folder(master: Master, folder: Path) -> Handin:
     files, notes = _listing(folder)
     archives = [path for path in files if path.suffix.lower() == ".zip"]
     try:
-        handin = _open_files(master, folder, files, notes)
+        rebuilt = _open_files(master, folder, files, notes)
     except Ungradable:
         if not archives:
             raise
         return _open_archives(master, archives)
-    if archives and not handin.rebuilt.attempted:
+    if archives and not rebuilt.attempted:
         with suppress(Ungradable):
             return _open_archives(master, archives)
-    return handin
+    return rebuilt
 
 
-def _open_archives(master: Master, archives: Sequence[Path]) -> Handin:
+def _open_archives(master: Master, archives: Sequence[Path]) -> Rebuilt:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for path in archives[:_MOST_NOTEBOOKS]:
@@ -100,7 +91,7 @@ def _open_archives(master: Master, archives: Sequence[Path]) -> Handin:
         return _open_files(master, folder, files, [opened, *notes])
 
 
-def _open_files(master: Master, folder: Path, files: list[Path], notes: list[Note]) -> Handin:
+def _open_files(master: Master, folder: Path, files: list[Path], notes: list[Note]) -> Rebuilt:
     expected = folder / f"{master.name}.ipynb"
     files = _without_other_lessons(master, files)
     notebooks = sorted(
@@ -113,8 +104,8 @@ def _open_files(master: Master, folder: Path, files: list[Path], notes: list[Not
         raise Ungradable(f"There is no notebook{', only ' if others else ''}{', '.join(others)}.")
     chosen, rebuilt = _choose(master, notebooks[:_MOST_NOTEBOOKS], expected)
     unread = [path.name for path in notebooks[_MOST_NOTEBOOKS:]]
-    notes = [*notes, *_left_out(f"only {_MOST_NOTEBOOKS} notebooks are read", unread)]
-    return _with_files(master, replace(rebuilt, notes=notes + rebuilt.notes), chosen, files)
+    rebuilt.notes[:0] = [*notes, *_left_out(f"only {_MOST_NOTEBOOKS} notebooks are read", unread)]
+    return _with_files(master, rebuilt, chosen, files)
 
 
 def _without_other_lessons(master: Master, files: list[Path]) -> list[Path]:
@@ -133,7 +124,7 @@ def _without_other_lessons(master: Master, files: list[Path]) -> list[Path]:
     return [path for path in files if path not in given]
 
 
-def open_notebook(master: Master, path: Path) -> Handin:
+def open_notebook(master: Master, path: Path) -> Rebuilt:
     return _with_files(master, _rebuilt(master, path), path, files_in(path.parent))
 
 
@@ -181,13 +172,13 @@ def _choose(master: Master, notebooks: Sequence[Path], expected: Path) -> tuple[
     return chosen, replace(copies[chosen], notes=notes + copies[chosen].notes)
 
 
-def _with_files(master: Master, rebuilt: Rebuilt, notebook: Path, paths: list[Path]) -> Handin:
+def _with_files(master: Master, rebuilt: Rebuilt, notebook: Path, paths: list[Path]) -> Rebuilt:
     own, notes = _own_files(master, rebuilt, notebook, paths)
     files = _with_lesson_files(master, own)
     # Line ends alone do not make a student's copy differ from the lesson's.
     replaced = [name for name in own if files.get(name, b"\0").split() != own[name].split()]
-    notes += _left_out("the lesson has a file of that name", replaced)
-    return Handin(replace(rebuilt, notes=rebuilt.notes + notes), files, run_order(rebuilt.pieces))
+    notes = [*rebuilt.notes, *notes, *_left_out("the lesson has a file of that name", replaced)]
+    return replace(rebuilt, notes=notes, files=files, steps=run_order(rebuilt.pieces))
 
 
 def _own_files(

@@ -104,6 +104,10 @@ class Master:
         slots = tuple(replace(slot, source=tests.get(slot.id, slot.source)) for slot in self.slots)
         return replace(self, slots=slots, to_fill_in=tuple(to_fill_in), ignored=tuple(ignored))
 
+    def notebook_of(self, cells: list[Json], **more_metadata: Json) -> Json:
+        metadata = self.metadata | more_metadata
+        return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
     def further(self) -> set[str]:
         """The graded cells of the workbook's own lesson, from its first further drill on."""
         packaged = paths.SOLUTIONS / self.name / f"{self.name}.ipynb"

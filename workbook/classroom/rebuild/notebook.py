@@ -1,13 +1,14 @@
 """Rebuilds a notebook from the master and a student's own cells, and says what it repaired."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import Any
 
 from graders.kit.wording import count
-from graders.notebooks.cells import Cell, Notebook, tidy
+from graders.notebooks.cells import Cell, Json, Notebook, tidy
 from graders.notebooks.source_code import definitions, same_text
 from workbook.classroom.rebuild.master import Master, Slot
 from workbook.classroom.rebuild.matching import (
@@ -18,6 +19,7 @@ from workbook.classroom.rebuild.matching import (
     is_loan,
     match_cells,
 )
+from workbook.files import Files
 
 MISSING_ANSWER = "missing:"
 """The start of the reason for a notebook that lacks an answer cell. The cell's id follows."""
@@ -51,14 +53,39 @@ class Piece:
     def role(self) -> str:
         return self.slot.role if self.slot else "added"
 
+    def as_cell(self, spare_id: str) -> Json:
+        """In nbformat's shape, with no outputs and no attachments."""
+        given = self.slot.cell.json if self.slot else {}
+        cell = {
+            "id": given.get("id", spare_id),
+            "cell_type": self.cell_type,
+            "metadata": copy.deepcopy(given.get("metadata", {})),
+            "source": self.source,
+        }
+        return cell | {"execution_count": None, "outputs": []} if self.cell_type == "code" else cell
+
 
 @dataclass(frozen=True)
+class Step:
+    """`index` is the place of the step's piece. An `early` step is a definition run ahead."""
+
+    source: str
+    index: int
+    early: bool = False
+
+
+@dataclass
 class Rebuilt:
-    """`recognised` counts the master's cells that were found, and `attempted` the answers."""
+    """`recognised` counts the master's cells that were found, and `attempted` the answers.
+
+    Work that is opened to be run also has the `files` that it runs with, and its code in `steps`.
+    """
 
     pieces: list[Piece]
     notes: list[Note]
     recognised: int
+    files: Files = field(default_factory=dict)
+    steps: list[Step] = field(default_factory=list)
 
     @property
     def attempted(self) -> dict[str, str]:

@@ -3,20 +3,10 @@
 import builtins
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
 from graders.notebooks.source_code import binds, definitions, names, uses
-from workbook.classroom.rebuild.notebook import Piece
-
-
-@dataclass(frozen=True)
-class Step:
-    """`index` is the place of the step's piece. An `early` step is a definition run ahead."""
-
-    source: str
-    index: int
-    early: bool = False
+from workbook.classroom.rebuild.notebook import Piece, Step
 
 
 def run_order(pieces: Sequence[Piece]) -> list[Step]:

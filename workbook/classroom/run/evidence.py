@@ -12,6 +12,7 @@ import graders
 from graders.engine.crashes import RUNAWAYS
 from graders.engine.registry import find_drill
 from graders.engine.verdict import Verdict
+from graders.kit.drill import Drill
 from graders.kit.watchdog import TooManyCalls
 from graders.notebooks.catalog import exercises
 from graders.student import checks, kernel_state
@@ -25,8 +26,7 @@ _RAN_AWAY = {mistake.name for kind, mistake in RUNAWAYS.items() if kind is not T
 class Witness:
     """Made once the lesson's modules are loaded, and before any of the student's code runs."""
 
-    def __init__(self, drill_ids: Sequence[str]) -> None:
-        drills = [find_drill(each) for each in drill_ids if each in exercises()]
+    def __init__(self, drills: Sequence[Drill]) -> None:
         self._seal = integrity.Seal([drill.scenarios for drill in drills])
         self._heard: list[Verdict] = []
         self._loans: set[str] = set()
@@ -73,8 +73,8 @@ class Witness:
             self._tricks.add("forged a verdict")
 
 
-def preload(modules: Sequence[str], drill_ids: Sequence[str]) -> None:
-    """Import what the lesson will, before any clock runs."""
+def preload(modules: Sequence[str], drill_ids: Sequence[str]) -> list[Drill]:
+    """Import what the lesson will, before any clock runs. Returns the drills that are ours."""
     drills = [find_drill(each) for each in drill_ids if each in exercises()]
     with without_iri_grammar():
         for module in [*modules, *(module for drill in drills for module in drill.imports)]:
@@ -82,6 +82,7 @@ def preload(modules: Sequence[str], drill_ids: Sequence[str]) -> None:
                 importlib.import_module(module)
     for name in graders.__all__:  # they load on first use, and are sealed only once loaded
         getattr(graders, name)
+    return drills
 
 
 def _ran_away(verdict: Verdict) -> bool:

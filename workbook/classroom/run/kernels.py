@@ -107,9 +107,9 @@ class KernelRunner(Runner):
             manager.shutdown_kernel(now=True)
 
     def _prepare(self, client: BlockingKernelClient, pid: int, folder: Path) -> None:
+        drills = f"{_EVIDENCE}.preload({self.preload.modules!r}, {self.preload.drills!r})"
         code = (
-            f"{_EVIDENCE}.preload({self.preload.modules!r}, {self.preload.drills!r})\n"
-            f"{_WITNESS} = {_EVIDENCE}.Witness({self.preload.drills!r})\n"
+            f"{_WITNESS} = {_EVIDENCE}.Witness({drills})\n"
             f"{_WITNESS}.start()\n"
             f"__import__('sys').path.append({str(folder)!r})"
         )

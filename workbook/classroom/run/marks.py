@@ -8,9 +8,9 @@ from pathlib import Path
 from graders.notebooks.cells import Notebook
 from graders.notebooks.reading import Ungradable
 from graders.notebooks.source_code import checks_called
-from workbook.classroom.rebuild.folders import Handin, open_folder, open_notebook
+from workbook.classroom.rebuild.folders import open_folder, open_notebook
 from workbook.classroom.rebuild.master import Master, Slot
-from workbook.classroom.rebuild.notebook import Note, Piece, rebuild
+from workbook.classroom.rebuild.notebook import Note, Piece, Rebuilt, rebuild
 from workbook.classroom.run.notebook_run import NotebookRun
 from workbook.classroom.run.results import CellResult, Mark
 from workbook.classroom.run.sessions import Runner
@@ -52,12 +52,14 @@ class Marked:
 def mark_work(master: Master, path: Path, runner: Runner, *, is_notebook: bool = False) -> Marked:
     """Read, rebuild, run and mark one submission: a folder, unless `is_notebook`."""
     try:
-        handin = _read(master, path, runner, is_notebook)
+        work = runner.read(open_notebook if is_notebook else open_folder, master, path)
+        slots = iter(master.slots)  # it was read in another process, so its own slots are copies
+        work.pieces = [replace(p, slot=next(slots)) if p.slot else p for p in work.pieces]
         # This run comes first, so that the other one cannot leave anything for it to find.
         visible = None
         if master.has_hidden_tests:
-            visible = _mark(master, _without_hidden_tests(master, handin), runner)
-        return replace(_mark(master, handin, runner), visible=visible)
+            visible = _mark(master, _without_hidden_tests(master, work), runner)
+        return replace(_mark(master, work, runner), visible=visible)
     except Ungradable as error:
         return _ungraded(master, str(error))
     except WorkbookError:
@@ -66,30 +68,22 @@ def mark_work(master: Master, path: Path, runner: Runner, *, is_notebook: bool =
         return replace(_ungraded(master, f"Grading failed: {error!a}"), retry=True)
 
 
-def _read(master: Master, path: Path, runner: Runner, is_notebook: bool) -> Handin:
-    """The work is read in another process, so it comes back with copies of the master's slots."""
-    handin = runner.read(open_notebook if is_notebook else open_folder, master, path)
-    slots = iter(master.slots)
-    pieces = [replace(p, slot=next(slots)) if p.slot else p for p in handin.rebuilt.pieces]
-    return replace(handin, rebuilt=replace(handin.rebuilt, pieces=pieces))
-
-
-def _without_hidden_tests(master: Master, handin: Handin) -> Handin:
+def _without_hidden_tests(master: Master, work: Rebuilt) -> Rebuilt:
     """With only those tests and files of the lesson that are in `lessons/`."""
-    pieces = handin.rebuilt.pieces
+    pieces = work.pieces
     tests = {n: p.slot.cell.source for n, p in enumerate(pieces) if p.slot and p.role == "test"}
     pieces = [replace(p, source=tests.get(n, p.source)) for n, p in enumerate(pieces)]
-    steps = [replace(step, source=tests.get(step.index, step.source)) for step in handin.steps]
+    steps = [replace(step, source=tests.get(step.index, step.source)) for step in work.steps]
     private = {name for name in master.files if not (master.released / name).is_file()}
-    files = {name: content for name, content in handin.files.items() if name not in private}
-    return Handin(replace(handin.rebuilt, pieces=pieces), files, steps)
+    files = {name: content for name, content in work.files.items() if name not in private}
+    return replace(work, pieces=pieces, files=files, steps=steps)
 
 
-def _mark(master: Master, handin: Handin, runner: Runner) -> Marked:
-    pieces, attempted = handin.rebuilt.pieces, handin.rebuilt.attempted
+def _mark(master: Master, work: Rebuilt, runner: Runner) -> Marked:
+    pieces, attempted = work.pieces, work.attempted
     for _ in range(2):
-        run = NotebookRun(master, pieces, handin.steps)
-        run.run(runner, handin.files)
+        run = NotebookRun(master, pieces, work.steps)
+        run.run(runner, work.files)
         if not run.may_be_chance:
             break
     marks = {}
@@ -105,8 +99,8 @@ def _mark(master: Master, handin: Handin, runner: Runner) -> Marked:
             marks[slot.id] = Mark(None, "to_mark")
         else:
             marks[slot.id] = Mark(0, "not_attempted")
-    notes = [*handin.rebuilt.notes, *run.notes, *([UNGUARDED] if runner.no_sandbox else [])]
-    return Marked(pieces, marks, notes, handin.files, run.results, retry=run.was_held_up)
+    notes = [*work.notes, *run.notes, *([UNGUARDED] if runner.no_sandbox else [])]
+    return Marked(pieces, marks, notes, work.files, run.results, retry=run.was_held_up)
 
 
 def _ungraded(master: Master, cause: str) -> Marked:

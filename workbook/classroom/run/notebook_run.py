@@ -12,8 +12,7 @@ from graders.notebooks.catalog import exercises
 from graders.notebooks.reading import Ungradable
 from graders.notebooks.source_code import checks_called, definitions, forgiving_imports
 from workbook.classroom.rebuild.master import Master
-from workbook.classroom.rebuild.notebook import Note, Piece, cell_in_words
-from workbook.classroom.rebuild.run_order import Step
+from workbook.classroom.rebuild.notebook import Note, Piece, Step, cell_in_words
 from workbook.classroom.run.results import CellResult
 from workbook.classroom.run.sessions import Runner, Session
 from workbook.files import Files

@@ -25,10 +25,9 @@ from typing import Any, NoReturn
 from IPython.core.interactiveshell import InteractiveShell
 
 from graders.engine import judging
-from graders.engine.registry import find_drill
 from graders.kit.assertions import Failed
+from graders.kit.drill import Drill
 from graders.kit.watchdog import Runaway
-from graders.notebooks.catalog import exercises
 from workbook.classroom.run import evidence, namespaces
 from workbook.classroom.run.scratch import folder_variables
 from workbook.classroom.run.shell import make_shell, outbox
@@ -96,19 +95,19 @@ def _can_renew(settings: Settings) -> bool:
 
 def _warm_up(settings: Settings, *, rehearse: bool) -> tuple[InteractiveShell, evidence.Witness]:
     shell = make_shell()
-    evidence.preload(settings["modules"], settings["drills"])
+    drills = evidence.preload(settings["modules"], settings["drills"])
     if rehearse:
-        _rehearse(shell, settings["drills"])
-    witness = evidence.Witness(settings["drills"])
+        _rehearse(shell, drills)
+    witness = evidence.Witness(drills)
     gc.freeze()  # a collection in a copy would otherwise touch, and so copy, every page
     gc.enable()
     return shell, witness
 
 
-def _rehearse(shell: InteractiveShell, drill_ids: list[str]) -> None:
+def _rehearse(shell: InteractiveShell, drills: list[Drill]) -> None:
     """Do once, for all, the solution's part of each check and what libraries do on first use."""
     gc.freeze()  # so that each collection below searches only what is new
-    for drill in (find_drill(each) for each in drill_ids if each in exercises()):
+    for drill in drills:
         if not drill.parts:
             with contextlib.suppress(Exception, Failed, Runaway):  # a copy then does it itself
                 judging.rehearse(drill)

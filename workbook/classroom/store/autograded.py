@@ -1,6 +1,5 @@
 """The graded notebook in `autograded/`, the record in its metadata, and the earlier attempts."""
 
-import copy
 import json
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -121,13 +120,18 @@ def rewrite_record(folder: Path, lesson: str, record: Record) -> None:
 
 
 def graded_notebook(master: Master, marked: Marked, record: Record, limit: LimitOutput) -> bytes:
-    document = {
-        "cells": _cells(marked, limit),
-        "metadata": master.metadata | {_KEY: _stored(record)},
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(document).encode()
+    cells, count = [], 0
+    for index, piece in enumerate(marked.pieces):
+        cell = _cell(piece, f"added-cell-{index}")
+        if result := marked.results.get(index):
+            cell["execution_count"] = count = count + 1
+            cell["outputs"] = result.outputs
+            if result.outputs and limit.enabled:
+                cell, _ = limit.preprocess_cell(from_dict(cell), {}, index)
+        if marked.visible and (shown := marked.visible.results.get(index)):
+            cell["metadata"][VISIBLE_OUTPUTS] = shown.outputs
+        cells.append(cell)
+    return json.dumps(master.notebook_of(cells, **{_KEY: _stored(record)})).encode()
 
 
 def attempts_in(folder: Path) -> list[Path]:
@@ -145,31 +149,10 @@ def _stored(record: Record) -> Json:
     return {"version": _VERSION} | asdict(replace(record, marks=marks))
 
 
-def _cells(marked: Marked, limit: LimitOutput) -> list[Json]:
-    cells, count = [], 0
-    for index, piece in enumerate(marked.pieces):
-        cell = _cell(piece, f"added-cell-{index}")
-        if result := marked.results.get(index):
-            cell["execution_count"] = count = count + 1
-            cell["outputs"] = result.outputs
-            if result.outputs and limit.enabled:
-                cell, _ = limit.preprocess_cell(from_dict(cell), {}, index)
-        if marked.visible and (shown := marked.visible.results.get(index)):
-            cell["metadata"][VISIBLE_OUTPUTS] = shown.outputs
-        cells.append(cell)
-    return cells
-
-
 def _cell(piece: Piece, spare_id: str) -> Json:
-    given = piece.slot.cell.json if piece.slot else {}
-    cell = {
-        "id": given.get("id", spare_id),
-        "cell_type": piece.cell_type,
-        "metadata": copy.deepcopy(given.get("metadata", {})),
-        "source": piece.source,
-    }
+    cell = piece.as_cell(spare_id)
     if piece.cell_type == "code":
-        return cell | {"execution_count": None, "outputs": []}
+        return cell
     if piece.is_own:
         cell |= {"cell_type": "markdown", "source": inert_markdown(piece.source)}
     if images := inert_attachments(piece.attachments):

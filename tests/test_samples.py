@@ -1,12 +1,15 @@
 """Every drill against its solution and its sample answers."""
 
+import importlib
+import pkgutil
 from itertools import zip_longest
 
 import pytest
 
-from graders import reference
+from graders import drills, reference
 from graders.engine.judging import judge
-from graders.engine.registry import find_drill
+from graders.engine.registry import file_stem, find_drill
+from graders.kit import Mistake
 from graders.notebooks.catalog import exercises, find_lesson
 from graders.notebooks.cell_deps import cells_needed
 from graders.student import kernel_state
@@ -52,12 +55,26 @@ def test_the_solution_passes_on_top_of_every_right_earlier_answer(exercise):
         assert verdict.passed, "\n".join([*map(str, samples), verdict_text(verdict)])
 
 
+def mistakes_in(module):
+    """The names of the mistakes that a module declares or imports."""
+    values = vars(importlib.import_module(module)).values()
+    return {value.name for value in values if isinstance(value, Mistake)}
+
+
 @each_drill
 def test_samples_cover_two_styles_and_every_mistake(exercise):
-    samples, drill = samples_of(exercise.id), find_drill(exercise.id)
+    samples = samples_of(exercise.id)
     assert sum(sample.mistake is None for sample in samples) >= 2
-    assert drill.mistakes
-    assert set(drill.mistakes) - {sample.mistake for sample in samples} == set()
+    assert any(sample.mistake for sample in samples)
+    package = exercise.lesson.partition("_")[2]
+    mistakes = mistakes_in(f"graders.drills.{package}.{file_stem(exercise.id)}")
+    assert mistakes - {sample.mistake for sample in samples} == set()
+
+
+def test_every_mistake_of_a_helper_module_has_a_sample():
+    modules = pkgutil.walk_packages(drills.__path__, "graders.drills.")
+    mistakes = set().union(*(mistakes_in(module.name) for module in modules))
+    assert mistakes - {sample.mistake for sample in all_samples()} == set()
 
 
 @each_drill

@@ -1,6 +1,5 @@
 from graders.drills.agent_loop.loop import check_loop
 from graders.kit import Drill
-from graders.kit.mistakes import NO_CAP, THINKING_LOST
 
 drill = Drill(
     "fixed_loop",
@@ -13,5 +12,4 @@ drill = Drill(
     ],
     twins=["run_agent"],
 )
-drill.recognises(NO_CAP, THINKING_LOST)
 check_loop(drill)

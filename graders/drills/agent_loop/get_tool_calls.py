@@ -1,6 +1,6 @@
 from graders.drills.agent_loop.replies import reply, small_replies
 from graders.kit import Case, Drill
-from graders.kit.mistakes import INPUT_CHANGED, REPEAT_MERGED
+from graders.kit.mistakes import REPEAT_MERGED
 
 drill = Drill(
     "get_tool_calls",
@@ -9,7 +9,6 @@ drill = Drill(
         'Go through all of `reply["content"]`, and keep each whole block of type `"tool_use"`.',
     ],
 )
-drill.recognises(INPUT_CHANGED, REPEAT_MERGED)
 NOT_THE_BLOCKS = drill.mistake(
     "not_the_blocks",
     "The result is not the list of the reply's whole `tool_use` blocks.",

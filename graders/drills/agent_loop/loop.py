@@ -41,7 +41,6 @@ WRONG_ENDING = Mistake(
     "Callers trust `ok`. It is True after `end_turn`, even in the last round allowed. When the "
     'rounds run out, it is False and the answer is "capped".',
 )
-MISTAKES = (MODEL_NOT_ASKED, STOPPED_EARLY, WRONG_SHAPE, WRONG_ANSWER, WRONG_ROUNDS, WRONG_ENDING)
 
 Run = Callable[[Trial, Answer, Script, str, int], tuple[Outcome, Session, Session]]
 """Runs a loop under a cap. Gives the outcome, the model's session and the tools' session."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from fake_model.shapes import Block
 from graders.kit import Answer, Case, Drill, Trial, brief, is_json_of
-from graders.kit.mistakes import VALUE_CUT, WRONG_ERROR_FLAG
+from graders.kit.mistakes import WRONG_ERROR_FLAG
 
 drill = Drill(
     "make_tool_result",
@@ -14,7 +14,6 @@ drill = Drill(
         "`isinstance(output, str)` tells you whether `output` needs `json.dumps`.",
     ],
 )
-drill.recognises(WRONG_ERROR_FLAG, VALUE_CUT)
 NOT_A_RESULT = drill.mistake(
     "not_a_result_block",
     "The result is not a `tool_result` block with the right keys.",

@@ -1,4 +1,4 @@
-from graders.drills.agent_loop.loop import MISTAKES, check_loop
+from graders.drills.agent_loop.loop import check_loop
 from graders.kit import Drill
 
 drill = Drill(
@@ -11,5 +11,4 @@ drill = Drill(
         "whole content. The second is the one that `answer_calls` makes.",
     ],
 )
-drill.recognises(*MISTAKES)
 check_loop(drill)

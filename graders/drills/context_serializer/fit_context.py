@@ -1,7 +1,6 @@
 import re
 
 from fake_model import estimate_tokens
-from graders.drills.context_serializer.world import texts
 from graders.drills.context_serializer.world.texts import TEMPLATE, expect_text, notes, text_from
 from graders.drills.reducer_agent.world.logs import Log, log_of, user
 from graders.kit import Answer, Case, Drill, Trial, brief
@@ -17,7 +16,6 @@ drill = Drill(
         "Measure the finished text, including the note. Handle `NO_ACTIONS` before your loop.",
     ],
 )
-drill.recognises(*texts.MISTAKES)
 NEEDLESS_CUT = drill.mistake(
     "cut_too_much",
     "More was left out than the budget requires.",

@@ -1,4 +1,4 @@
-from graders.drills.context_serializer.world.texts import MISTAKES, notes, same_text, text_from
+from graders.drills.context_serializer.world.texts import notes, same_text, text_from
 from graders.drills.reducer_agent.world.logs import Log, log_of, output, small_logs
 from graders.kit import Answer, Case, Drill, Trial
 from graders.kit.mistakes import VALUE_CUT
@@ -14,7 +14,6 @@ drill = Drill(
         "there are no lines, and that is when you need `NO_ACTIONS`.",
     ],
 )
-drill.recognises(*MISTAKES, VALUE_CUT)
 WRONG_LINE = drill.mistake(
     "wrong_line",
     "The history does not have exactly one correct line for each finished call, in order.",

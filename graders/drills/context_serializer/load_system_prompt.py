@@ -13,7 +13,6 @@ drill = Drill(
     ],
     imports=["unittest.mock"],
 )
-drill.recognises(NOT_TEXT)
 WRONG_FOLDER = drill.mistake(
     "depends_on_working_folder",
     "The prompt did not come from the folder that was passed in.",

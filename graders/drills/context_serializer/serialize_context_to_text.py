@@ -1,4 +1,3 @@
-from graders.drills.context_serializer.world import texts
 from graders.drills.context_serializer.world.texts import TEMPLATE, notes, same_text, text_from
 from graders.drills.reducer_agent.world.logs import Log, log_of, user
 from graders.kit import Answer, Case, Drill, Trial
@@ -13,7 +12,6 @@ drill = Drill(
         "Keep the values in a dict, by name. In a match of `PLACEHOLDER`, `match[1]` is the name.",
     ],
 )
-drill.recognises(*texts.MISTAKES)
 NOT_FILLED = drill.mistake(
     "template_not_filled",
     "The text is not the given template with its two placeholders filled.",

@@ -22,7 +22,6 @@ drill = Drill(
     parts=["prompt_dir"],
     imports=["fake_model.clients.anthropic_sdk"],
 )
-drill.recognises(STATE_ON_SELF)
 RAW_LOG = drill.mistake(
     "raw_log_sent",
     "A request contained more than one user message with the serialized text.",

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from itertools import product
 
 from graders.kit import Case, Drill
-from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "migrate_input",
@@ -13,7 +12,6 @@ drill = Drill(
         "`pop` removes a key and returns its value. `label` is optional, so check for it first.",
     ],
 )
-drill.recognises(INPUT_CHANGED)
 STEP_SKIPPED = drill.mistake(
     "step_skipped",
     "A call from version 1 was not converted correctly.",

@@ -11,7 +11,7 @@ from graders.drills.error_recovery.toolbox import (
 )
 from graders.kit import Answer, Case, Drill, Trial, brief, count, listed, sequences
 from graders.kit.messages import plain
-from graders.kit.mistakes import NO_CAP, WRONG_ERROR_FLAG
+from graders.kit.mistakes import WRONG_ERROR_FLAG
 
 drill = Drill(
     "run_reliable_agent",
@@ -25,7 +25,6 @@ drill = Drill(
         "`end_turn`, it tells you whether the model has just seen an error.",
     ],
 )
-drill.recognises(TOOL_RAN_FIRST, NO_CAP, WRONG_ERROR_FLAG)
 ERROR_ESCAPES = drill.mistake(
     "error_escapes",
     "A failed call ended the run with an exception.",

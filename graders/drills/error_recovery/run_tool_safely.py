@@ -10,7 +10,6 @@ from graders.drills.error_recovery.toolbox import (
     is_report,
 )
 from graders.kit import Answer, Case, Drill, Trial, brief, is_json_of
-from graders.kit.mistakes import INPUT_CHANGED, VALUE_CUT
 
 drill = Drill(
     "run_tool_safely",
@@ -24,7 +23,6 @@ drill = Drill(
         "with `allow_nan=False` it raises ValueError for `nan`.",
     ],
 )
-drill.recognises(TOOL_RAN_FIRST, WHOLE_TRACEBACK, VALUE_CUT, INPUT_CHANGED)
 WRONG_RESULT = drill.mistake(
     "wrong_result",
     "The tool worked, but the observation is not `RESULT: ` followed by its output.",

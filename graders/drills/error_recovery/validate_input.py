@@ -1,7 +1,6 @@
 from fake_model.shapes import Json
 from graders.drills.error_recovery.toolbox import TOOL_RAN_FIRST, WHOLE_TRACEBACK, Spy, is_report
 from graders.kit import Answer, Case, Drill, Trial, brief
-from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "validate_input",
@@ -13,7 +12,6 @@ drill = Drill(
         "Catch that error. The short sentence is one of its attributes.",
     ],
 )
-drill.recognises(TOOL_RAN_FIRST, WHOLE_TRACEBACK, INPUT_CHANGED)
 GOOD_INPUT_REFUSED = drill.mistake(
     "good_input_refused",
     "The arguments fit the schema, but the result is not None.",

@@ -13,7 +13,6 @@ drill = Drill(
         "`write_whole` takes care of the permissions and of crashes.",
     ],
 )
-drill.recognises(folders.LEFT_WORKSPACE, folders.ODD_BYTES, BLANK_RESULT)
 WRONG_EDIT = drill.mistake(
     "wrong_edit",
     "The file is not the old file with `new` in place of `old`.",

@@ -4,9 +4,9 @@ from typing import Any
 from fake_model import call, cut_off, invent, overloaded
 from fake_model.script import Moves
 from graders.drills.file_agent.world.agent_run import AgentRun, Killed
-from graders.drills.reducer_agent.world.logs import WRONG_SHAPE, State
+from graders.drills.reducer_agent.world.logs import State
 from graders.kit import Case, Drill, Trial
-from graders.kit.mistakes import INPUT_CHANGED, NO_CAP
+from graders.kit.mistakes import NO_CAP
 
 drill = Drill(
     "FileAgent",
@@ -19,7 +19,6 @@ drill = Drill(
     ],
     imports=["fake_model.clients.anthropic_sdk"],
 )
-drill.recognises(WRONG_SHAPE, INPUT_CHANGED, NO_CAP)
 WRONG_ENDING = drill.mistake(
     "wrong_ending",
     "The status or the result is not the one in the drill's table.",

@@ -14,7 +14,6 @@ drill = Drill(
         "over the limit and a line is left, add the note with that line's number, and stop.",
     ],
 )
-drill.recognises(folders.LEFT_WORKSPACE, folders.ODD_BYTES, BLANK_RESULT, SILENT_CUT, TOO_LARGE)
 WRONG_LINES = drill.mistake(
     "wrong_lines",
     "The result is not the file's lines, each after its own number.",

@@ -17,7 +17,6 @@ drill = Drill(
     ],
     imports=["unittest.mock"],
 )
-drill.recognises(TOO_LARGE, ODD_BYTES)
 WRONG_RESULT = drill.mistake(
     "wrong_result",
     "The result is not the exit code on one line, followed by the program's output.",

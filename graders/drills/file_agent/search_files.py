@@ -11,8 +11,6 @@ drill = Drill(
         "You know that there are more than 50 matches only when you find the 51st.",
     ],
 )
-drill.recognises(folders.LEFT_WORKSPACE, folders.BLANK_RESULT, folders.ODD_BYTES)
-drill.recognises(SILENT_CUT, TOO_LARGE)
 WRONG_MATCHES = drill.mistake(
     "wrong_matches",
     "The result is not one `file:number: text` for each line that matches.",

@@ -18,7 +18,6 @@ drill = Drill(
         "`wait_for`, and the `except TimeoutError` outside it.",
     ],
 )
-drill.recognises(WRONG_RESULT, CALL_UNANSWERED, WRONG_ERROR_FLAG, TASK_LEFT_RUNNING)
 TOO_SLOW = drill.mistake(
     "too_slow",
     "The calls took longer than the slowest of them, or longer than the limit.",

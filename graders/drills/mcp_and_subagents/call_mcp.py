@@ -3,7 +3,7 @@ from copy import copy
 from types import SimpleNamespace
 
 from fake_model.shapes import Json, text_of
-from graders.drills.mcp_and_subagents.servers import WRONG_RESULT, Server, listed, sent
+from graders.drills.mcp_and_subagents.servers import Server, listed, sent
 from graders.kit import Answer, Case, Drill, Trial, brief, is_json_of
 from graders.kit.messages import text
 from graders.kit.mistakes import WRONG_ERROR_FLAG
@@ -17,7 +17,6 @@ drill = Drill(
     ],
     imports=["mcp.server"],
 )
-drill.recognises(WRONG_RESULT, WRONG_ERROR_FLAG)
 WRONG_CALL = drill.mistake(
     "wrong_call",
     "The server was not called once, with its own name for the tool and the model's arguments.",

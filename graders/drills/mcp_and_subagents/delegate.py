@@ -7,7 +7,6 @@ from graders.drills.mcp_and_subagents.servers import WRONG_RESULT, sent
 from graders.drills.mcp_and_subagents.team import TROUBLES, Model, handing_on
 from graders.kit import Answer, Case, Drill, Trial
 from graders.kit.messages import assistant, text, tool_result
-from graders.kit.mistakes import INPUT_CHANGED, VALUE_CUT
 
 drill = Drill(
     "delegate",
@@ -17,7 +16,6 @@ drill = Drill(
         "own sub-agent be able to get?",
     ],
 )
-drill.recognises(WRONG_RESULT, INPUT_CHANGED, VALUE_CUT)
 NOT_FRESH = drill.mistake(
     "context_leaks",
     "The sub-agent did not start from only the task, or more than its answer came back.",

@@ -20,7 +20,6 @@ drill = Drill(
     ],
     imports=["mcp.server"],
 )
-drill.recognises(STATE_ON_SELF)
 WRONG_TEAM = drill.mistake(
     "wrong_team",
     "The lead did not have only `delegate`, with two levels and the servers' tools below it.",

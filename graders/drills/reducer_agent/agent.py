@@ -7,7 +7,6 @@ from graders.drills.reducer_agent.world.clients import shared_client
 from graders.drills.reducer_agent.world.logs import Log, as_state, expect_log, log_of
 from graders.drills.reducer_agent.world.planned_model import (
     RAN_AFTER_END,
-    RUN_MISTAKES,
     WRONG_ENDING,
     Plan,
     PlannedModel,
@@ -27,7 +26,6 @@ drill = Drill(
     ],
     imports=["fake_model.clients.anthropic_sdk"],
 )
-drill.recognises(*RUN_MISTAKES, STATE_ON_SELF, REPEAT_MERGED)
 SETTING_IGNORED = drill.mistake(
     "setting_ignored",
     "One of the agent's settings was not used.",

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from fake_model import Script
 from graders.drills.reducer_agent.world.logs import (
-    WRONG_SHAPE,
     Log,
     as_state,
     expect_log,
@@ -22,7 +21,6 @@ drill = Drill(
         'Text items have a `"content"` key. Reasoning items and calls do not.',
     ],
 )
-drill.recognises(WRONG_SHAPE)
 HIDDEN_STATE = drill.mistake(
     "hidden_state",
     "The same context and event gave two different results.",

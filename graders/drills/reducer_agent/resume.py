@@ -12,7 +12,7 @@ from graders.drills.reducer_agent.world.logs import (
     waiting_in,
 )
 from graders.drills.reducer_agent.world.payroll import Crash, Payroll
-from graders.drills.reducer_agent.world.planned_model import RAN_AFTER_END, RUN_MISTAKES, Plan
+from graders.drills.reducer_agent.world.planned_model import RAN_AFTER_END, Plan
 from graders.kit import Answer, Case, Drill, Trial, brief, count, listed, sequences
 from graders.kit.mistakes import MODEL_OVERRIDES, STATE_ON_SELF
 
@@ -27,7 +27,6 @@ drill = Drill(
         "function of yours, which sets the key and then calls the real tool.",
     ],
 )
-drill.recognises(*RUN_MISTAKES, STATE_ON_SELF, MODEL_OVERRIDES)
 NOT_APPROVED = drill.mistake(
     "paid_without_approval",
     "A payment that nobody had approved was sent to the bank.",

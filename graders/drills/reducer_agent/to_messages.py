@@ -17,7 +17,6 @@ drill = Drill(
         "start a new message.",
     ],
 )
-drill.recognises(NOT_MESSAGES, THINKING_LOST, WRONG_ERROR_FLAG)
 WRONG_BLOCK = drill.mistake(
     "wrong_block",
     "An item did not become the block in the table, with the right role and in the right place.",

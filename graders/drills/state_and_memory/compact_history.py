@@ -14,7 +14,6 @@ from graders.drills.state_and_memory.chats import (
 from graders.drills.state_and_memory.mistakes import STALE_THINKING
 from graders.kit import Answer, Case, Drill, Trial, count
 from graders.kit.messages import blocks_in, user
-from graders.kit.mistakes import INPUT_CHANGED, NOT_MESSAGES
 
 drill = Drill(
     "compact_history",
@@ -27,7 +26,6 @@ drill = Drill(
         "into one list of messages before you call `drop_thinking`.",
     ],
 )
-drill.recognises(INPUT_CHANGED, NOT_MESSAGES, STALE_THINKING)
 NOT_COMPACTED = drill.mistake(
     "not_compacted",
     "The last request was over the budget, but nothing was summarised.",

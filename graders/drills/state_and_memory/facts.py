@@ -14,7 +14,6 @@ drill = Drill(
         "`recall` always selects by user. Add the condition on the type only if a type is given.",
     ],
 )
-drill.recognises(NOT_COMMITTED, TEXT_IN_SQL)
 ROWS_WRONG = drill.mistake(
     "rows_wrong",
     "The `facts` table does not have one row for each fact that the model found.",

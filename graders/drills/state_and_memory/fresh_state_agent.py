@@ -4,7 +4,6 @@ from graders.drills.state_and_memory.app import ROLE, open_todos, tick_off
 from graders.drills.state_and_memory.assistant import REMEMBER, TICK_OFF_FIRST, WHAT_IS_LEFT
 from graders.drills.state_and_memory.store import CHIYO, FARID, Store, User
 from graders.kit import Answer, Case, Drill, Trial
-from graders.kit.mistakes import MODEL_OVERRIDES, USER_ID_SENT
 
 drill = Drill(
     "fresh_state_agent",
@@ -15,7 +14,6 @@ drill = Drill(
         "query runs when the model asks.",
     ],
 )
-drill.recognises(USER_ID_SENT, MODEL_OVERRIDES)
 STALE_PROMPT = drill.mistake(
     "stale_prompt",
     "The to-dos were sent before the model asked for them.",

@@ -7,7 +7,6 @@ from graders.drills.state_and_memory.mistakes import NOT_COMMITTED, TEXT_IN_SQL
 from graders.drills.state_and_memory.store import CHIYO, FARID, O_NEILL, Store, User
 from graders.kit import Answer, Case, Drill, Trial
 from graders.kit.messages import user
-from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "History",
@@ -17,7 +16,6 @@ drill = Drill(
         "The SELECT needs two conditions, joined by AND, and `ORDER BY id`.",
     ],
 )
-drill.recognises(NOT_COMMITTED, TEXT_IN_SQL, INPUT_CHANGED)
 BLOCKS_FLATTENED = drill.mistake(
     "blocks_flattened",
     "The content of a message did not come back as it went in.",

@@ -16,7 +16,6 @@ from graders.drills.state_and_memory.mistakes import STALE_THINKING
 from graders.drills.state_and_memory.store import CHIYO, FARID, Store, User
 from graders.kit import Answer, Case, Drill, Trial
 from graders.kit.messages import user as question_of
-from graders.kit.mistakes import MODEL_OVERRIDES, USER_ID_SENT
 from graders.kit.observations import comparable
 
 drill = Drill(
@@ -30,7 +29,6 @@ drill = Drill(
         "returned. If `run_loop` raises, that line is never reached.",
     ],
 )
-drill.recognises(USER_ID_SENT, STALE_THINKING, MODEL_OVERRIDES)
 LEAK = drill.mistake(
     "leak_between_users",
     "A request contained something that belongs to another user.",

@@ -16,7 +16,6 @@ drill = Drill(
     ],
     imports=["apsw"],
 )
-drill.recognises(TEXT_IN_SQL)
 NO_USER_FILTER = drill.mistake(
     "no_user_filter",
     "The search returned another user's memory.",

@@ -13,7 +13,6 @@ from graders.drills.state_and_memory.chats import (
 from graders.drills.state_and_memory.mistakes import STALE_THINKING
 from graders.kit import Answer, Case, Drill, Mistake, Trial, count
 from graders.kit.messages import blocks_in
-from graders.kit.mistakes import INPUT_CHANGED, NOT_MESSAGES
 
 drill = Drill(
     "trim_history",
@@ -25,7 +24,6 @@ drill = Drill(
         "`drop_thinking`.",
     ],
 )
-drill.recognises(INPUT_CHANGED, NOT_MESSAGES, STALE_THINKING)
 ORPHAN_RESULT = drill.mistake(
     "orphan_result",
     "The history now starts with a tool result whose call was cut off.",

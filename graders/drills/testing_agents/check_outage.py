@@ -3,7 +3,7 @@ from itertools import cycle, product
 
 from graders.drills.testing_agents.bugs import MishandlesOutage, Outage, variant
 from graders.drills.testing_agents.styles import STYLES
-from graders.drills.testing_agents.trials import REAL_WAIT, Bug, add_trials, faulty_agent
+from graders.drills.testing_agents.trials import Bug, add_trials, faulty_agent
 from graders.kit import Case, Drill
 
 drill = Drill(
@@ -17,7 +17,6 @@ drill = Drill(
         "raising an exception, and `play` catches that for you.",
     ],
 )
-drill.recognises(REAL_WAIT)
 
 ANY = [Outage(*each) for each in product([False, True], repeat=2)]
 LIMITS = [each for each in ANY if each.is_rate_limit]

@@ -2,9 +2,6 @@ from graders.drills.testing_agents import bugs
 from graders.drills.testing_agents.agent import Agent
 from graders.drills.testing_agents.styles import BACKWARDS, PLAIN, RESTLESS, WRAPPED, Style
 from graders.drills.testing_agents.trials import (
-    NEVER_ENDS,
-    REAL_WAIT,
-    TOO_STRICT,
     correct_agents,
     try_on,
 )
@@ -20,7 +17,6 @@ drill = Drill(
         "`recording.requests` and at `recording.exchanges`.",
     ],
 )
-drill.recognises(TOO_STRICT, REAL_WAIT, NEVER_ENDS)
 CRASHED = drill.mistake(
     "suite_crashed",
     "`find_bugs` raised an exception, or did not return a collection of names.",

@@ -1,7 +1,6 @@
 from fake_model.shapes import Message
 from graders.kit import Answer, Case, Drill, Trial, brief, listed, sequences
 from graders.kit.messages import assistant, text, tool_result, user
-from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "first_wrong_turn",
@@ -12,7 +11,6 @@ drill = Drill(
         "the message before it and the one after it.",
     ],
 )
-drill.recognises(INPUT_CHANGED)
 FALSE_ALARM = drill.mistake(
     "false_alarm",
     "Your function found a fault in a conversation that the API accepts.",

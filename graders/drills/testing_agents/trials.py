@@ -82,7 +82,6 @@ def faulty_agent(name: str, bug: Bug, style: Style, when: str = "") -> Case:
 
 def add_trials(drill: Drill, faulty: Iterable[Iterable[Case]]) -> None:
     """`faulty` has one group of cases for each bug."""
-    drill.recognises(TOO_STRICT, TOO_WEAK)
 
     def check(t: Trial, test: Answer, style: Style, kind: type[Agent] = Agent) -> None:
         outcome = try_on(t, test, kind, style)

@@ -15,7 +15,6 @@ drill = Drill(
         "`schema_of(parameter.annotation)`, and require only the parameters that have no default.",
     ],
 )
-drill.recognises(RESULT_REUSED)
 NOT_A_TOOL = drill.mistake(
     "function_lost",
     "The decorator does not return a working function with a `.definition`.",

@@ -17,7 +17,6 @@ drill = Drill(
         '`input` in `tool.definition["input_schema"]["properties"]`?',
     ],
 )
-drill.recognises(INPUT_CHANGED, STILL_CALLABLE)
 WRONG_SHAPE = drill.mistake(
     "wrong_shape",
     "The result is not a list of definitions and a function.",

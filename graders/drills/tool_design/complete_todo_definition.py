@@ -16,7 +16,6 @@ drill = Drill(
     imports=["jsonschema"],
     is_data=True,
 )
-drill.recognises(USER_PARAMETER)
 WRONG_SHAPE = drill.mistake(
     "wrong_shape",
     "This is not a definition of `complete_todo` in Anthropic's format.",

@@ -5,7 +5,7 @@ from fake_model import call, invent
 from fake_model.moves import Call
 from graders.drills.tool_design.mistakes import STILL_CALLABLE
 from graders.drills.tool_design.table import DEV, NO_CHANGE, Table
-from graders.drills.tool_design.visit import MISTAKES, Visit
+from graders.drills.tool_design.visit import Visit
 from graders.kit import Answer, Case, Drill, Trial, short_lived
 
 drill = Drill(
@@ -19,7 +19,6 @@ drill = Drill(
         "question, the definitions and `run` to `run_loop`.",
     ],
 )
-drill.recognises(*MISTAKES, STILL_CALLABLE)
 WRONG_RESULT = drill.mistake(
     "wrong_result",
     "A tool's result does not tell the model what happened.",

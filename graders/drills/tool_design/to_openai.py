@@ -2,7 +2,6 @@ import copy
 
 from graders.drills.tool_design.mistakes import RESULT_REUSED
 from graders.kit import Answer, Case, Drill, Trial
-from graders.kit.mistakes import INPUT_CHANGED
 
 drill = Drill(
     "to_openai",
@@ -12,7 +11,6 @@ drill = Drill(
         "`{**a_dict}` can do.",
     ],
 )
-drill.recognises(INPUT_CHANGED, RESULT_REUSED)
 WRONG_NESTING = drill.mistake(
     "wrong_nesting",
     "The result is not nested in the way that this API needs.",

@@ -33,7 +33,6 @@ NOT_RELAYED = Mistake(
     "The question did not reach the model, or its answer was not returned.",
     "Pass the question to `run_loop` unchanged, and return what `run_loop` returns.",
 )
-MISTAKES = (USER_ID_SENT, USER_PARAMETER, WRONG_USER, WRONG_TOOLS, SHADOWED, NOT_RELAYED)
 
 _QUESTION, _ANSWER = "Please update my list.", "That is all for now."
 _ARGUMENTS = {"list_todos": [], "add_todo": ["title"], "complete_todo": ["todo_id"]}

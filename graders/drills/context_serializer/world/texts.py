@@ -20,8 +20,6 @@ LOG_CHANGED = Mistake(
     "The log is the record of what happened, and the text is only a view of it. Making the text "
     "must leave the log as it was.",
 )
-MISTAKES = (NOT_TEXT, LOG_CHANGED)
-"""Those that `text_from` can report."""
 
 
 def notes(*results: Any) -> Log:

@@ -4,7 +4,6 @@ import copy
 from typing import Any
 
 from graders.drills.reducer_agent.world.logs import (
-    WRONG_SHAPE,
     Log,
     as_state,
     expect_log,
@@ -43,15 +42,6 @@ STOPPED_EARLY = Mistake(
     "The run stopped before the model had finished, although steps were left.",
     "A failed tool is no reason to stop, because the model reads the error. Each call of your code "
     "may use all of `max_steps`, however long the log already is.",
-)
-RUN_MISTAKES = (
-    WRONG_SHAPE,
-    WRONG_LOG,
-    RAN_AFTER_END,
-    ASKED_TOO_SOON,
-    WRONG_ENDING,
-    STOPPED_EARLY,
-    NO_CAP,
 )
 
 Plan = list[list[str]]

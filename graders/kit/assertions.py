@@ -11,7 +11,7 @@ from graders.kit.cases import copied
 from graders.kit.equality import holds_always_equal
 from graders.kit.failure import Failure, Mistake
 from graders.kit.messages import first_difference, is_message
-from graders.kit.mistakes import ALWAYS_EQUAL, DIFFERENT, NOT_MESSAGES, VALUE_CUT
+from graders.kit.mistakes import ALWAYS_EQUAL, DIFFERENT, NOT_MESSAGES, NOT_TEXT, VALUE_CUT
 from graders.kit.wording import brief, contrast, count
 
 _Value = TypeVar("_Value")
@@ -89,6 +89,12 @@ class Assertions:
         """Like `equal`, but a long text that has lost much of its length counts as cut."""
         is_cut = isinstance(actual, str) and len(expected) > max(1000, len(actual) + 100)
         self.equal(actual, expected, VALUE_CUT if is_cut else mistake, turn=turn)
+
+    def text(self, value: object) -> str:
+        """`value`, which must be a string."""
+        if not isinstance(value, str):
+            self.fail(NOT_TEXT, "a string", brief(value))
+        return value
 
     def messages(self, value: Any, mistake: Mistake = NOT_MESSAGES) -> list[Any]:
         """`value`, which must be a list of messages."""

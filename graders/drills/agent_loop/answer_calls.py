@@ -3,6 +3,7 @@ from fake_model.shapes import Reply, calls_in
 from graders.drills.agent_loop.replies import reply
 from graders.drills.agent_loop.warehouse import warehouse
 from graders.kit import Answer, Case, Drill, Trial, listed, sequences, tools_run
+from graders.kit.mistakes import WRONG_RUNS
 from graders.kit.observations import outputs_of
 
 drill = Drill(
@@ -12,12 +13,6 @@ drill = Drill(
         'For each call, `fake_tool(call["name"], call["input"])` gives the output to wrap.',
         "Collect the result blocks in a list. After the loop, put that list in one message.",
     ],
-)
-WRONG_RUNS = drill.mistake(
-    "wrong_tool_runs",
-    "The tools that ran are not the ones that the model asked for.",
-    "Real tools send mail and take payments. Run each `tool_use` block exactly once, with its own "
-    "input, even if it looks like another call.",
 )
 NOT_A_CALL = drill.mistake(
     "not_the_call",

@@ -2,6 +2,7 @@ from fake_model import Script, Session, fake_client
 from graders.drills.agent_loop.loop import check_loop
 from graders.kit import Answer, Drill, Outcome, Trial
 from graders.kit.messages import plain
+from graders.kit.mistakes import TOOLS_NOT_SENT
 
 drill = Drill(
     "run_sdk_agent",
@@ -17,12 +18,6 @@ DICT_ACCESS = drill.mistake(
     "An SDK object was used as if it were a dict.",
     "The SDK's replies and blocks have attributes: `reply.stop_reason`, `block.type`. Use those, "
     "or convert the reply with `.to_dict()`.",
-)
-TOOLS_MISSING = drill.mistake(
-    "tools_missing",
-    "A request did not carry the tools that your function was given.",
-    "The model does not remember the tools from one request to the next. If you leave out "
-    "`tools=`, you get no error. The model just answers without them.",
 )
 CLIENT_UNUSED = drill.mistake(
     "client_unused",
@@ -44,7 +39,7 @@ def on_client(
     if any(sign in str(outcome.error) for sign in _DICT_ACCESS_SIGNS):
         t.blame(DICT_ACCESS, outcome)
     for request in session.requests:
-        t.equal(plain(request.get("tools")), tools, TOOLS_MISSING)
+        t.equal(plain(request.get("tools")), tools, TOOLS_NOT_SENT)
     return outcome, session, tool_session
 
 

@@ -1,7 +1,14 @@
 import re
 
 from fake_model import estimate_tokens
-from graders.drills.context_serializer.world.texts import TEMPLATE, expect_text, notes, text_from
+from graders.drills.context_serializer.world.texts import (
+    NO_DEFAULT,
+    TEMPLATE,
+    TEXT_REFILLED,
+    expect_text,
+    notes,
+    text_from,
+)
 from graders.drills.reducer_agent.world.logs import Log, log_of, user
 from graders.kit import Answer, Case, Drill, Trial, brief
 from graders.kit.wording import shorten
@@ -50,17 +57,6 @@ NO_LINES = drill.mistake(
     "The note then tells the model about work that was never done. If there are no actions, "
     "return the text unchanged.",
 )
-BRACES = drill.mistake(
-    "braces_in_text",
-    "Shortening the text also changed a message or a result.",
-    "`replace` changes every match, including one in text that you inserted. Fill the template "
-    "again instead, in one pass.",
-)
-NO_DEFAULT = drill.mistake(
-    "default_template_not_used",
-    "With no template given, the text was not made from the template file.",
-    "`template` is then `None`. Before you use it, replace that with `load_template()`.",
-)
 WRONG_TEXT = drill.mistake(
     "wrong_text",
     "The text is not the filled template, with the note as the first line of its history.",
@@ -81,7 +77,7 @@ def _with_size(text: str) -> str:
 def _fit(t: Trial, fit_context: Answer, log: Log, budget: int, *template: str) -> str:
     text = text_from(t, fit_context, log, budget, *template)
     for message in (item["content"] for item in log if item.get("role") == "user"):
-        lost = BRACES if t.mistake is BRACES else REQUEST_DROPPED
+        lost = TEXT_REFILLED if t.mistake is TEXT_REFILLED else REQUEST_DROPPED
         t.expect(message in text, lost, f"a text that contains {message!r}", text)
     return text
 
@@ -96,9 +92,9 @@ def _fit(t: Trial, fit_context: Answer, log: Log, budget: int, *template: str) -
         "A message and a result contain braces",
         [user("{execution_history}?"), *notes(_HUGE, "{user_message}")],
         60,
-        mistake=BRACES,
+        mistake=TEXT_REFILLED,
     ),
-    Case("The user quotes the history", [_QUOTE, *notes(_PAID, _PAID)], 55, mistake=BRACES),
+    Case("The user quotes the history", [_QUOTE, *notes(_PAID, _PAID)], 55, mistake=TEXT_REFILLED),
     cases=[
         *(Case("Four actions, and a small budget", _FOUR, n) for n in range(39, 73)),
         *(Case("Twelve actions", [user("Add" + "." * n), *_TWELVE], 42) for n in range(8)),

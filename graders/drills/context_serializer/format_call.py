@@ -1,3 +1,4 @@
+from graders.drills.context_serializer.world.texts import NOT_JSON
 from graders.kit import Case, Drill
 
 drill = Drill(
@@ -13,12 +14,6 @@ WRONG_FORM = drill.mistake(
     "wrong_form",
     "The result is not the string `name(key=value, key=value)`, with the keys in their order.",
     "The model compares these lines with the call that it plans to make, so use one format.",
-)
-NOT_JSON = drill.mistake(
-    "values_not_json",
-    "A value is not written as `as_json` writes it.",
-    'Without quotes, 5 and "5" look the same, and a line break in a value starts a new line of the '
-    "prompt. `as_json` prevents both. Unlike `json.dumps`, it also keeps é and ² readable.",
 )
 DICT_REFUSED = drill.mistake(
     "dict_not_accepted",

@@ -1,4 +1,4 @@
-from graders.drills.context_serializer.world.texts import notes, same_text, text_from
+from graders.drills.context_serializer.world.texts import NOT_JSON, notes, same_text, text_from
 from graders.drills.reducer_agent.world.logs import Log, log_of, output, small_logs
 from graders.kit import Answer, Case, Drill, Trial
 from graders.kit.mistakes import VALUE_CUT
@@ -51,12 +51,6 @@ FALSE_FAILURE = drill.mistake(
     "result_taken_for_failure",
     "A call that worked is not shown as done.",
     'A result can be 0, or contain the word "error". Decode the output and see which key it has.',
-)
-NOT_JSON = drill.mistake(
-    "values_not_json",
-    "A result or an error is not written with `as_json`.",
-    "Text from a tool can contain line breaks, and therefore lines that look like yours. `as_json` "
-    "keeps it in quotes, on one line.",
 )
 SPLIT_LINE = drill.mistake(
     "call_spans_lines",

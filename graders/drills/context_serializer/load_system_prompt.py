@@ -1,8 +1,9 @@
 import contextlib
 from pathlib import Path
 
-from graders.drills.context_serializer.world.texts import NOT_TEXT, same_text
+from graders.drills.context_serializer.world.texts import OTHER_BRACES, same_text
 from graders.kit import Answer, Case, Drill, Trial, windows_encoding
+from graders.kit.mistakes import FOLDER_IGNORED, STALE_FILE
 
 drill = Drill(
     "load_system_prompt",
@@ -12,12 +13,6 @@ drill = Drill(
         "only the text that you name.",
     ],
     imports=["unittest.mock"],
-)
-WRONG_FOLDER = drill.mistake(
-    "depends_on_working_folder",
-    "The prompt did not come from the folder that was passed in.",
-    "Build the path from `folder`, and not from `PROMPT_DIR`. A relative path depends on where the "
-    "program was started, so it works in this notebook but fails in a test or on a server.",
 )
 WRONG_ENCODING = drill.mistake(
     "wrong_encoding",
@@ -31,17 +26,6 @@ EXTRA_MISPLACED = drill.mistake(
     "The file decides where they go. If there are none, remove the placeholder anyway, or the "
     "model will read it as part of its instructions.",
 )
-BRACES = drill.mistake(
-    "braces_misread",
-    "Other braces were treated as placeholders.",
-    "Prompts often contain an example in JSON, and `str.format` tries to fill every pair of "
-    "braces. Replace only the one placeholder.",
-)
-STALE = drill.mistake(
-    "stale_prompt",
-    "The file was edited, but your function returned the old prompt.",
-    "It is hard to find out why an edit has no effect. Read the file on every call.",
-)
 _PROMPT = "You sell books.\n{extra_instructions}\nBe polite."
 
 
@@ -50,9 +34,8 @@ def _check(t: Trial, load_system_prompt: Answer, folder: Path, text: str, *extra
     given = "".join(f", {each!r}" for each in extra)
     t.called = f"load_system_prompt(folder{given})\n# base_system.md contains {text!r}"
     with contextlib.chdir(Path.cwd()), windows_encoding(load_system_prompt, folder):
-        prompt = t.call(load_system_prompt, folder, *extra)
-    t.expect(isinstance(prompt, str), NOT_TEXT, "a string", prompt)
-    t.expect("You sell" in prompt, WRONG_FOLDER, "the prompt in that file", prompt)
+        prompt = t.text(t.call(load_system_prompt, folder, *extra))
+    t.expect("You sell" in prompt, FOLDER_IGNORED, "the prompt in that file", prompt)
     same_text(t, prompt.strip())
 
 
@@ -60,16 +43,18 @@ def _check(t: Trial, load_system_prompt: Answer, folder: Path, text: str, *extra
     Case("There are extra instructions", _PROMPT, "Be brief."),
     Case("There are no extra instructions", _PROMPT),
     Case("The file is not plain ASCII", f"{_PROMPT} Mark them ✓.", mistake=WRONG_ENCODING),
-    Case("The file has other braces", f'{_PROMPT} Reply {{"a": 1}} or {{a}}.', mistake=BRACES),
+    Case(
+        "The file has other braces", f'{_PROMPT} Reply {{"a": 1}} or {{a}}.', mistake=OTHER_BRACES
+    ),
     Case("The instructions have special characters", _PROMPT, "  Save {x} in C:\\new.\n  Stop."),
     mistake=EXTRA_MISPLACED,
-    blame={FileNotFoundError: WRONG_FOLDER},
+    blame={FileNotFoundError: FOLDER_IGNORED},
 )
 def _(t: Trial, load_system_prompt: Answer, text: str, *extra: str) -> None:
     _check(t, load_system_prompt, t.folder(), text, *extra)
 
 
-@drill.table(Case("The prompt is loaded, edited and loaded again"), mistake=STALE)
+@drill.table(Case("The prompt is loaded, edited and loaded again"), mistake=STALE_FILE)
 def _(t: Trial, load_system_prompt: Answer) -> None:
     folder = t.folder()
     for text, extra in ((_PROMPT, "Be brief."), (_PROMPT, ""), (f"{_PROMPT} Smile.", "")):

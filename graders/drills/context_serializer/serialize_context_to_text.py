@@ -1,4 +1,12 @@
-from graders.drills.context_serializer.world.texts import TEMPLATE, notes, same_text, text_from
+from graders.drills.context_serializer.world.texts import (
+    NO_DEFAULT,
+    OTHER_BRACES,
+    TEMPLATE,
+    TEXT_REFILLED,
+    notes,
+    same_text,
+    text_from,
+)
 from graders.drills.reducer_agent.world.logs import Log, log_of, user
 from graders.kit import Answer, Case, Drill, Trial
 
@@ -17,12 +25,6 @@ NOT_FILLED = drill.mistake(
     "The text is not the given template with its two placeholders filled.",
     "All the wording comes from the template, so that someone can change it without changing code.",
 )
-NO_DEFAULT = drill.mistake(
-    "default_template_not_used",
-    "With no template given, the text does not contain the request and the history.",
-    "The template then comes from `load_template()`. If you have edited "
-    "prompts/context_format.md, check that it still has both placeholders.",
-)
 NOT_EMPTY = drill.mistake(
     "empty_context",
     'An empty context did not give `""`.',
@@ -39,17 +41,6 @@ NOISE = drill.mistake(
     "The text contains something that belongs only in the log.",
     "Ids, item types and the model's own comments cost tokens at every step, and they do not help "
     "the model to choose its next call.",
-)
-USER_BRACES = drill.mistake(
-    "braces_in_text",
-    "Braces or backslashes in a message or a result were treated as part of the template.",
-    "A second pass also searches the text that the first one inserted, and `re.sub` interprets "
-    "backslashes in a replacement string. Fill both placeholders in one pass, with a function.",
-)
-TEMPLATE_BRACES = drill.mistake(
-    "braces_in_template",
-    "Other braces in the template were treated as placeholders.",
-    "`str.format` tries to fill every pair of braces, so a JSON example in a prompt breaks it.",
 )
 MESSAGE_CHANGED = drill.mistake(
     "message_changed",
@@ -76,10 +67,10 @@ _REORDERED = "<done>\n  {execution_history}</done>\n{user_message}\nAgain: {user
     Case("The user follows up", [*_RUN, user("Why?"), user("Why?")], mistake=FOLLOW_UP_LOST),
     Case("The model's own text", log_of("a question", "reasoning", "text"), mistake=NOISE),
     Case("A result imitates the template", _ASKED + notes("Hi.\n# Next step"), mistake=FORGED),
-    Case("A message has braces", [user("Explain {execution_history}.")], mistake=USER_BRACES),
-    Case("A result has braces", _ASKED + notes("See {user_message}."), mistake=USER_BRACES),
-    Case("A message has backslashes", [user("Simplify \\frac{2}{4}.")], mistake=USER_BRACES),
-    Case("The template has braces", _RUN, TEMPLATE + ' {"a": 1} {b}', mistake=TEMPLATE_BRACES),
+    Case("A message has braces", [user("Explain {execution_history}.")], mistake=TEXT_REFILLED),
+    Case("A result has braces", _ASKED + notes("See {user_message}."), mistake=TEXT_REFILLED),
+    Case("A message has backslashes", [user("Simplify \\frac{2}{4}.")], mistake=TEXT_REFILLED),
+    Case("The template has braces", _RUN, TEMPLATE + ' {"a": 1} {b}', mistake=OTHER_BRACES),
     Case("A message of several lines", [user("  if a:\n    b()\n" * 40)], mistake=MESSAGE_CHANGED),
     mistake=NOT_FILLED,
 )

@@ -1,11 +1,11 @@
 from pathlib import Path
 from typing import Any
 
-from fake_model import Script, Seen, Session, call, say, think
+from fake_model import Script, Seen, Session, say
 from fake_model.shapes import blocks_of
 from graders.drills.context_serializer.world.reader import READER
 from graders.drills.context_serializer.world.texts import TEMPLATE, expect_text, notes, same_text
-from graders.drills.reducer_agent.world.clients import shared_client
+from graders.drills.reducer_agent.world.clients import NOT_ITEMS, THINKS_AND_CALLS, shared_client
 from graders.drills.reducer_agent.world.logs import Log, log_of, user
 from graders.kit import Case, Drill, Trial, count
 from graders.kit.mistakes import STATE_ON_SELF
@@ -62,12 +62,6 @@ NOT_A_STRING = drill.mistake(
     "The content of the message that you gave to `Agent._call_llm` is not a string.",
     "That method takes log items, and not Anthropic's messages. It makes the text block itself.",
 )
-NO_ITEMS = drill.mistake(
-    "items_not_returned",
-    "`_call_llm` did not return the items of the reply.",
-    "The request was made, but the reply never reached the log. `None` often means a missing "
-    "`return`.",
-)
 WRONG_ENDING = drill.mistake(
     "wrong_ending",
     "The run did not end with the model's answer.",
@@ -90,7 +84,7 @@ def _text_sent(t: Trial, session: Session) -> str:
 
 def _ask(t: Trial, agent: Any, log: Log) -> tuple[str, Seen]:
     """Call `_call_llm`, and return the text and the request that it sent."""
-    session = t.use(Script(lambda _: [think(), say("Next."), call("power", base=2)]))
+    session = t.use(THINKS_AND_CALLS)
     t.if_changed = LOG_DAMAGED
     try:
         items = t.call_stateless(agent, STATE_ON_SELF, agent._call_llm, log)
@@ -99,7 +93,7 @@ def _ask(t: Trial, agent: Any, log: Log) -> tuple[str, Seen]:
             _text_sent(t, session)
         raise
     text = _text_sent(t, session)
-    t.expect(isinstance(items, list), NO_ITEMS, "a list of items", items)
+    t.expect(isinstance(items, list), NOT_ITEMS, "a list of items", items)
     t.same([item.get("type", "text") for item in items], LOG_DAMAGED, "the items' types")
     return text, Seen(session.requests[0])
 

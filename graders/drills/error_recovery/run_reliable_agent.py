@@ -11,7 +11,7 @@ from graders.drills.error_recovery.toolbox import (
 )
 from graders.kit import Answer, Case, Drill, Trial, brief, count, listed, sequences
 from graders.kit.messages import plain
-from graders.kit.mistakes import WRONG_ERROR_FLAG
+from graders.kit.mistakes import TOOLS_NOT_SENT, WRONG_ERROR_FLAG, WRONG_RUNS
 
 drill = Drill(
     "run_reliable_agent",
@@ -49,12 +49,6 @@ STOPPED_EARLY = drill.mistake(
     "`max_retries=2` allows two failed calls, and the third one ends the run. Calls that "
     "work do not count, and each run starts with a full budget.",
 )
-WRONG_RUNS = drill.mistake(
-    "wrong_runs",
-    "The tools did not run once for each valid call, up to the end of the run.",
-    "Real tools have effects. Run each call once, and use that one observation for both the trace "
-    "and the result.",
-)
 WRONG_ENDING = drill.mistake(
     "wrong_ending",
     "The result's `ok` or `answer` is not what the drill describes.",
@@ -66,12 +60,6 @@ WRONG_TRACE = drill.mistake(
     "The trace does not describe what happened.",
     "You will use the trace for debugging. It needs two lines for each call that was tried, "
     "numbered from 1 across the run, with exactly the text that the model was sent.",
-)
-TOOLS_NOT_SENT = drill.mistake(
-    "tools_not_sent",
-    "A request did not offer the tools that your function was given.",
-    "The model can call only the tools that it is offered. Send `tools=definitions(tools)` with "
-    "every request.",
 )
 WRONG_RESULT = drill.mistake(
     "wrong_result",

@@ -10,6 +10,7 @@ from graders.drills.error_recovery.toolbox import (
     is_report,
 )
 from graders.kit import Answer, Case, Drill, Trial, brief, is_json_of
+from graders.kit.mistakes import ERROR_ESCAPES, VAGUE_ERROR, WRONG_RUNS
 
 drill = Drill(
     "run_tool_safely",
@@ -35,23 +36,11 @@ NEVER_RAN = drill.mistake(
     "Your own `except` may have caught a bug in your code, so read the observation. A tool takes "
     "the input as keywords, with `**`, and `validate_input` returns None when all is well.",
 )
-WRONG_RUNS = drill.mistake(
-    "wrong_runs",
-    "The tool did not run exactly once, with the call's arguments.",
-    "A tool that timed out may still have done its work, so a hidden second try can charge a card "
-    "twice. Run it once and report. The model decides about retrying.",
-)
 UNKNOWN_TOOL_CRASH = drill.mistake(
     "unknown_tool_crashes",
     "A tool name that is not in the registry raised an exception.",
     "Models do hallucinate tool names. That should cost one round, and not the whole run. Test the "
     "name before you look it up.",
-)
-ERROR_ESCAPES = drill.mistake(
-    "error_escapes",
-    "An exception escaped from your function.",
-    "It would end the run, and the model would never learn what went wrong. Each failure has to "
-    "come back as a string.",
 )
 ERROR_SWALLOWED = drill.mistake(
     "error_swallowed",
@@ -64,12 +53,6 @@ WRONG_KIND = drill.mistake(
     "The error is labelled with the wrong kind.",
     "The kind tells the model what to do: fix the name, fix the arguments, or try again. It "
     "depends on which step failed, so give each step its own test or `try`.",
-)
-VAGUE_ERROR = drill.mistake(
-    "vague_error",
-    "The error leaves out something that the model needs.",
-    "The observation is the model's only information about the failure. The table in the drill "
-    "says what each kind of error must include.",
 )
 INTERRUPT_CAUGHT = drill.mistake(
     "interrupt_caught",

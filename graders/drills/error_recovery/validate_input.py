@@ -1,6 +1,7 @@
 from fake_model.shapes import Json
 from graders.drills.error_recovery.toolbox import TOOL_RAN_FIRST, WHOLE_TRACEBACK, Spy, is_report
 from graders.kit import Answer, Case, Drill, Trial, brief
+from graders.kit.mistakes import ERROR_ESCAPES
 
 drill = Drill(
     "validate_input",
@@ -23,12 +24,6 @@ BAD_INPUT_PASSED = drill.mistake(
     "A schema has more rules than types and required keys: ranges, choices, the items of a list. "
     "Let `jsonschema` apply them all, to the arguments exactly as they came. `validate` takes "
     'the arguments first, then the schema, which is `tool["input_schema"]`.',
-)
-RAISES = drill.mistake(
-    "raises",
-    "Bad arguments raised an exception.",
-    "Bad arguments are common, and the model can fix them if it is told. Catch the "
-    "error and return its message.",
 )
 WRONG_MESSAGE = drill.mistake(
     "wrong_message",
@@ -68,7 +63,7 @@ def _(t: Trial, validate_input: Answer, schema: Json, **arguments: object) -> No
     outcome = t.attempt_untouched(validate_input, spy.entry(schema), arguments)
     t.expect(not spy.runs, TOOL_RAN_FIRST, "no run of the tool", spy.runs)
     if messages and outcome.error:
-        t.blame(RAISES, outcome)
+        t.blame(ERROR_ESCAPES, outcome)
     found, expected = outcome.result(), " or ".join(map(brief, messages))
     if not messages:
         t.equal(found, None, GOOD_INPUT_REFUSED)

@@ -1,8 +1,9 @@
 import re
 
 from graders.drills.file_agent.world import folders
-from graders.drills.file_agent.world.folders import BLANK_RESULT, SILENT_CUT, TOO_LARGE, Folder
+from graders.drills.file_agent.world.folders import BLANK_RESULT, Folder
 from graders.kit import Answer, Case, Drill, Trial
+from graders.kit.mistakes import SILENT_CUT, TOO_LARGE
 
 MAX_CHARACTERS, MAX_LINE = 8000, 500
 

@@ -4,8 +4,9 @@ import sys
 from contextlib import suppress
 from unittest.mock import patch
 
-from graders.drills.file_agent.world.folders import ODD_BYTES, SECRET, TOO_LARGE, Folder
+from graders.drills.file_agent.world.folders import ODD_BYTES, SECRET, Folder
 from graders.kit import Answer, Case, Drill, Trial
+from graders.kit.mistakes import TOO_LARGE
 
 drill = Drill(
     "run_command",

@@ -1,6 +1,7 @@
 from graders.drills.file_agent.world import folders
-from graders.drills.file_agent.world.folders import SILENT_CUT, TOO_LARGE, Files, Folder
+from graders.drills.file_agent.world.folders import Files, Folder
 from graders.kit import Answer, Case, Drill, Trial
+from graders.kit.mistakes import SILENT_CUT, TOO_LARGE
 
 drill = Drill(
     "search_files",

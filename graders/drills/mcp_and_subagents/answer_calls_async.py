@@ -6,7 +6,7 @@ from fake_model.shapes import Block, text_of
 from graders.drills.mcp_and_subagents.servers import WRONG_RESULT, sent
 from graders.kit import Answer, Case, Drill, Trial, listed, sequences
 from graders.kit.messages import tool_result
-from graders.kit.mistakes import CALL_UNANSWERED, TASK_LEFT_RUNNING, WRONG_ERROR_FLAG
+from graders.kit.mistakes import CALL_UNANSWERED, TASK_LEFT_RUNNING, VAGUE_ERROR, WRONG_ERROR_FLAG
 
 drill = Drill(
     "answer_calls_async",
@@ -27,11 +27,6 @@ LOSES_REST = drill.mistake(
     "one_failure_loses_rest",
     "One call failed or was late, and your function raised an exception.",
     "The other calls have run, and may have changed things. Their results must reach the model.",
-)
-VAGUE = drill.mistake(
-    "vague_error",
-    "An error does not say what went wrong.",
-    "The model needs the cause to decide what to try next. `str(error)` alone can be empty.",
 )
 OWN_TIMEOUT = drill.mistake(
     "own_timeout_hidden",
@@ -104,9 +99,9 @@ def _(t: Trial, answer_calls: Answer, kinds: list[str], closing: float = 0.01) -
         if error:
             is_hidden = isinstance(error, TimeoutError) and "timed out" in said.lower()
             is_told = type(error).__name__ in said and str(error) in said
-            t.expect(is_told, OWN_TIMEOUT if is_hidden else VAGUE, f"like {error!r}", said)
+            t.expect(is_told, OWN_TIMEOUT if is_hidden else VAGUE_ERROR, f"like {error!r}", said)
         elif seconds > LIMIT:
-            t.expect("timed out" in said.lower(), VAGUE, "the words 'timed out'", said)
+            t.expect("timed out" in said.lower(), VAGUE_ERROR, "the words 'timed out'", said)
         else:
             t.same(said, WRONG_RESULT)
 

@@ -6,7 +6,7 @@ from fake_model.shapes import Json, text_of
 from graders.drills.mcp_and_subagents.servers import Server, listed, sent
 from graders.kit import Answer, Case, Drill, Trial, brief, is_json_of
 from graders.kit.messages import text
-from graders.kit.mistakes import WRONG_ERROR_FLAG
+from graders.kit.mistakes import ERROR_ESCAPES, VAGUE_ERROR, WRONG_ERROR_FLAG
 
 drill = Drill(
     "call_mcp",
@@ -26,16 +26,6 @@ PART_LOST = drill.mistake(
     "part_lost",
     "The blocks are not the parts of the server's result, in order.",
     "The model should get every part that it can read, and a short note about each other part.",
-)
-VAGUE = drill.mistake(
-    "vague_error",
-    "The error does not say what happened.",
-    "Some exceptions have no message, so include the name of the class.",
-)
-ENDS_RUN = drill.mistake(
-    "failure_ends_run",
-    "An unknown tool or a broken server raised an exception.",
-    "The model can continue without one server, if it is told. Return an error with the cause.",
 )
 
 CALL = {"type": "tool_use", "id": "t1", "name": "shop__pay", "input": {"to": "Ada", "tip": None}}
@@ -88,7 +78,7 @@ def _(t: Trial, call_mcp: Answer, **result: Json) -> None:
     Case("The connection breaks", ConnectionResetError()),
     Case("The client times out", TimeoutError("Too slow.")),
     Case("The client raises a KeyError", KeyError("closed")),
-    blame={Exception: ENDS_RUN},
+    blame={Exception: ERROR_ESCAPES},
 )
 def _(t: Trial, call_mcp: Answer, error: Exception | None) -> None:
     tries = []
@@ -102,4 +92,6 @@ def _(t: Trial, call_mcp: Answer, error: Exception | None) -> None:
     t.expect(is_error, WRONG_ERROR_FLAG, "is_error: True", is_error)
     t.same(tries, WRONG_CALL, "the calls that were made")
     kind = type(error).__name__
-    t.expect(not error or kind in text_of(blocks), VAGUE, f"an error that names {kind}", blocks)
+    t.expect(
+        not error or kind in text_of(blocks), VAGUE_ERROR, f"an error that names {kind}", blocks
+    )

@@ -2,11 +2,12 @@ from functools import partial
 from operator import add, truediv
 from typing import Any
 
-from fake_model import Script, Seen, call, cut_off, say, stop, think
-from graders.drills.reducer_agent.world.clients import shared_client
+from fake_model import Script, Seen, cut_off, say, stop
+from graders.drills.reducer_agent.world.clients import NOT_ITEMS, THINKS_AND_CALLS, shared_client
 from graders.drills.reducer_agent.world.logs import Log, as_state, expect_log, log_of
 from graders.drills.reducer_agent.world.planned_model import (
     RAN_AFTER_END,
+    RAN_TWICE,
     WRONG_ENDING,
     Plan,
     PlannedModel,
@@ -43,11 +44,6 @@ LOG_NOT_SENT = drill.mistake(
     "The request does not contain the whole context, as `to_messages` gives it.",
     "The model remembers nothing. It knows only what is in this request.",
 )
-NOT_ITEMS = drill.mistake(
-    "reply_not_items",
-    "`_call_llm` did not make exactly one request and return the whole reply as log items.",
-    "The rest of the agent understands only log items. `to_items` makes them from a reply.",
-)
 BYPASSED = drill.mistake(
     "method_bypassed",
     "A subclass replaced one of the methods, but the agent did not use it.",
@@ -59,11 +55,6 @@ STEP_TOO_LONG = drill.mistake(
     "One step asked the model too often.",
     "A step asks once, or not at all if calls were waiting. Only `run` repeats steps, so that "
     "`max_steps` limits what you spend.",
-)
-TOOL_RAN_TWICE = drill.mistake(
-    "tool_ran_twice",
-    "A call ran although it had already run.",
-    "An output in the log means that the work is done. Run only the waiting calls, once each.",
 )
 RUNS_MIX = drill.mistake(
     "runs_mix",
@@ -82,7 +73,7 @@ def _(t: Trial, agent_class: Any, model: str, effort: str) -> None:
     agent = t.call(agent_class, shared_client(), model, effort, extra_instructions="Be brief.")
     t.expect("Be brief." in agent.system_prompt, SETTING_IGNORED, "Be brief.", agent.system_prompt)
     for log in (log_of("a question", "a call", "a result"), log_of("a question", first=4)):
-        session = t.use(Script(lambda _: [think(), say("Next."), call("power", base=2)]))
+        session = t.use(THINKS_AND_CALLS)
         outcome = t.attempt(t.call_stateless, agent, STATE_ON_SELF, agent._call_llm, log)
         if not session.requests:
             outcome.result()
@@ -163,7 +154,7 @@ def _(t: Trial, agent_class: Any, method: str, start: list[str], plan: Plan, **l
     if model.requests and not steps:
         t.fail(BYPASSED, "a call of self._next_step", "no such call")
     model.judge(returned, NO_CAP if len(steps) > 1 else STEP_TOO_LONG)
-    too_many = RAN_AFTER_END if _CALL + _ANSWER in plan else TOOL_RAN_TWICE
+    too_many = RAN_AFTER_END if _CALL + _ANSWER in plan else RAN_TWICE
     too_few = REPEAT_MERGED if runs else SETTING_IGNORED
     t.same(runs, too_many if len(runs) > len(t.expected(runs)) else too_few, "tools run")
 

@@ -3,6 +3,7 @@ from typing import Any
 
 from graders.drills.reducer_agent.world.logs import Item, call, output, raw_call
 from graders.kit import Answer, Case, Drill, Mistake, Trial, brief, count
+from graders.kit.mistakes import ERROR_ESCAPES
 
 LIMIT = 200
 
@@ -45,12 +46,6 @@ UNKNOWN_TOOL = drill.mistake(
     "unknown_tool",
     "A call of an unknown tool did not give an error that names it.",
     "Models sometimes hallucinate a tool. If you say which name was wrong, they try another.",
-)
-ESCAPED = drill.mistake(
-    "exception_escapes",
-    "An exception got out of your function.",
-    "A tool can raise any exception, and so can `output_item`. The model can recover from an error "
-    "in the log, but not from a crash.",
 )
 NOT_REPORTED = drill.mistake(
     "error_not_reported",
@@ -107,7 +102,7 @@ _RESULTS: list[Any] = [0, None, "", [], {"error": "none"}, "12", "Two\nlines. " 
     cases=[Case(f"The tool returns {brief(value, 30)}", value) for value in _RESULTS],
 )
 def _(t: Trial, execute_call: Answer, value: Any) -> None:
-    report, runs = _execute(t, execute_call, _MEASURE, value, ESCAPED)
+    report, runs = _execute(t, execute_call, _MEASURE, value, ERROR_ESCAPES)
     t.equal(report, {"result": value}, WRONG_RESULT)
     t.equal(count(len(runs), "run"), "1 run", WRONG_RUNS)
     t.equal(runs[0], json.loads(_MEASURE["arguments"]), WRONG_RESULT)
@@ -127,7 +122,7 @@ _NOT_OBJECTS = ('{"width": 8, "na', "[8, 2]", "null", "")
     mistake=NOT_REPORTED,
 )
 def _(t: Trial, execute_call: Answer, item: Item, words: list[str]) -> None:
-    crash = ESCAPED if t.mistake is NOT_REPORTED else t.mistake
+    crash = ERROR_ESCAPES if t.mistake is NOT_REPORTED else t.mistake
     report, runs = _execute(t, execute_call, item, 12, crash)
     t.equal(count(len(runs), "run"), "0 runs", WRONG_RUNS)
     _expect_error(t, report, words, t.mistake)
@@ -148,6 +143,6 @@ _LONG = "The shelf is " + "very, " * 24 + "far away."
     Case("The tool returns a complex number", 3j),
 )
 def _(t: Trial, execute_call: Answer, gives: Any, *words: str) -> None:
-    report, runs = _execute(t, execute_call, _MEASURE, gives, ESCAPED)
+    report, runs = _execute(t, execute_call, _MEASURE, gives, ERROR_ESCAPES)
     t.equal(count(len(runs), "run"), "1 run", WRONG_RUNS)
     _expect_error(t, report, list(words), NOT_REPORTED)

@@ -4,6 +4,7 @@ from typing import Any
 
 from fake_model.shapes import Json
 from graders.kit import Answer, Case, Drill, Trial, brief, windows_encoding
+from graders.kit.mistakes import FOLDER_IGNORED, STALE_FILE
 
 drill = Drill(
     "load_schemas",
@@ -16,12 +17,6 @@ drill = Drill(
     ],
     imports=["unittest.mock"],
 )
-FOLDER_IGNORED = drill.mistake(
-    "folder_ignored",
-    "The definitions did not come from the folder that was passed in.",
-    "A fixed or relative path works from only one place. The project that you export will keep "
-    "its definitions somewhere else.",
-)
 WRONG_LIST = drill.mistake(
     "wrong_list",
     "The result is not one flat list of the maths definitions, followed by `final_answer`.",
@@ -32,11 +27,6 @@ TEXT_CHANGED = drill.mistake(
     "A definition is not the same as in its file.",
     "Return each one unchanged. Descriptions contain symbols such as √, which Windows reads "
     "wrongly unless you name the `encoding`.",
-)
-STALE = drill.mistake(
-    "stale_schemas",
-    "A file was edited, but your function returned the old definitions.",
-    "Read the files on every call. Otherwise an edit has no effect until the kernel restarts.",
 )
 OPEN_SCHEMA = drill.mistake(
     "open_schema_accepted",
@@ -89,7 +79,7 @@ def _(t: Trial, load_schemas: Answer, definitions: list[Json]) -> None:
     mistake = FOLDER_IGNORED if "sum_numbers" in names else WRONG_LIST
     t.equal(names, [each["name"] for each in definitions], mistake)
     t.equal(loaded, definitions, TEXT_CHANGED)
-    t.equal(_load(t, load_schemas, folder, definitions[1:]).result(), definitions[1:], STALE)
+    t.equal(_load(t, load_schemas, folder, definitions[1:]).result(), definitions[1:], STALE_FILE)
 
 
 @drill.table(

@@ -12,7 +12,7 @@ from graders.drills.reducer_agent.world.logs import (
     waiting_in,
 )
 from graders.drills.reducer_agent.world.payroll import Crash, Payroll
-from graders.drills.reducer_agent.world.planned_model import RAN_AFTER_END, Plan
+from graders.drills.reducer_agent.world.planned_model import RAN_AFTER_END, RAN_TWICE, Plan
 from graders.kit import Answer, Case, Drill, Trial, brief, count, listed, sequences
 from graders.kit.mistakes import MODEL_OVERRIDES, STATE_ON_SELF
 
@@ -49,11 +49,6 @@ NOT_SAVED = drill.mistake(
     "The context that you returned is not the one in the store.",
     "The next `resume` has only the store. If it has to ask the model again, it gets new calls "
     "with new ids, which nobody has approved.",
-)
-REPEATED = drill.mistake(
-    "finished_call_repeated",
-    "A payment that already has an output was sent to the bank again.",
-    "A run can pause in the middle of a reply's calls. Run only the calls that are still waiting.",
 )
 PAID_TWICE = drill.mistake(
     "paid_twice",
@@ -105,7 +100,7 @@ _BROKEN = [*_ASKED, raw_call("c2", "send_payment", '{"to": "A')]
         _PAID,
         {"c2": True, "c3": True},
         _ANSWER,
-        mistake=REPEATED,
+        mistake=RAN_TWICE,
     ),
     Case("The bank refuses a payment", _REFUSED, {"c2": True}, _ANSWER, mistake=ESCAPED),
     Case("A payment has broken arguments", _BROKEN, {"c2": True}, _ANSWER, mistake=ESCAPED),
@@ -127,7 +122,7 @@ def _(t: Trial, resume: Answer, saved: Log, decisions: dict[str, bool], plan: Pl
     t.show(log)
     t.expect(agent.tools == tools, STATE_ON_SELF, "`agent.tools` unchanged", agent.tools)
     if len(world.keys) > (due := t.expected(len(world.keys))):
-        mistake = t.mistake if t.mistake in (REPEATED, RAN_AFTER_END) else NOT_APPROVED
+        mistake = t.mistake if t.mistake in (RAN_TWICE, RAN_AFTER_END) else NOT_APPROVED
         t.fail(mistake, f"{count(due, 'request')} to the bank", str(len(world.keys)))
     pause = waiting_in(log)[:1] if status == "needs_approval" else None
     if pause != t.expected(pause) and pause is not None:

@@ -16,6 +16,13 @@ from graders.kit.messages import blocks_in
 from graders.kit.mistakes import MODEL_OVERRIDES, USER_ID_SENT
 from graders.kit.observations import comparable
 
+LEAK = Mistake(
+    "leak_between_users",
+    "A request contained something that belongs to another user.",
+    "One process serves everyone, so a global, a default argument or a cache is shared between "
+    "users. Make the messages, the prompt and the tools from this user's id alone.",
+)
+
 LOOK_TWICE = "Look at my list, and then look again."
 TICK_TWICE = "Tick off number 2, and then do it again."
 
@@ -37,7 +44,7 @@ def model_for(store: Store, *first: Cue) -> Script:
     return todo_script(*first, twice)
 
 
-def check_privacy(t: Trial, session: Session, user: User, leak: Mistake) -> None:
+def check_privacy(t: Trial, session: Session, user: User, leak: Mistake = LEAK) -> None:
     t.never_sent(session, FARID.name if user == CHIYO else CHIYO.name, leak, user.name)
     t.never_sent(session, user.id, USER_ID_SENT, user.name)
 

@@ -1,9 +1,10 @@
 import json
 
 from fake_model import Script, on_question, say
-from graders.drills.state_and_memory.mistakes import NOT_COMMITTED, TEXT_IN_SQL
+from graders.drills.state_and_memory.mistakes import NOT_COMMITTED, OTHER_USERS_ROWS
 from graders.drills.state_and_memory.store import CHIYO, FARID, O_NEILL, Store, User
 from graders.kit import Answer, Case, Drill, Trial, spell_call
+from graders.kit.mistakes import TEXT_IN_SQL
 
 drill = Drill(
     "Facts",
@@ -23,12 +24,6 @@ WRONG_FACTS = drill.mistake(
     "wrong_facts",
     "`recall` did not return this user's facts as they are in the table.",
     "Each fact is a dict with `type`, `name` and `value`. With no type, return all of them.",
-)
-OTHER_USERS_FACTS = drill.mistake(
-    "other_users_facts",
-    "`recall` returned another user's facts.",
-    "Facts go into the prompt, so the model would tell them to the wrong person. Every query must "
-    "compare the user, with `=`. In SQL, AND is applied before OR.",
 )
 TYPE_IGNORED = drill.mistake(
     "type_ignored",
@@ -90,7 +85,7 @@ def learnt(t: Trial, facts: Answer, *remarks: tuple[User, str]) -> None:
         for memory in (memories[user], facts(store.db, user.id)):
             recalled = t.call(memory.recall, *kind)
             is_leak = user == CHIYO and FARID in memories and "Dr Ito" in str(recalled)
-            mistake = OTHER_USERS_FACTS if is_leak else TYPE_IGNORED if kind else WRONG_FACTS
+            mistake = OTHER_USERS_ROWS if is_leak else TYPE_IGNORED if kind else WRONG_FACTS
             t.same(sorted(recalled, key=value) if isinstance(recalled, list) else recalled, mistake)
 
 

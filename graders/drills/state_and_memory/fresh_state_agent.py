@@ -36,11 +36,6 @@ NOT_TICKED_OFF = drill.mistake(
     "`complete_todo` no longer works as it did.",
     "It must pass this user's id and the model's `todo_id` to `tick_off`, and return the result.",
 )
-OTHER_USERS_DATA = drill.mistake(
-    "other_users_data",
-    "A request contained something that belongs to another user.",
-    "Each agent needs its own messages, and tools that use its own `user_id`.",
-)
 CHAT_BROKEN = drill.mistake(
     "chat_broken",
     "`ask` no longer continues the chat as it did.",
@@ -72,7 +67,7 @@ def answered(t: Trial, agent: Answer, *questions: tuple[User, str]) -> None:
         session = t.use(agents.model_for(store))
         t.called = f"ask({question!r})  # in {user.name}'s chat"
         answer = t.call(chats[user], question)
-        agents.check_privacy(t, session, user, OTHER_USERS_DATA)
+        agents.check_privacy(t, session, user)
         t.expect(session.requests, CHAT_BROKEN, "a request to the model", answer)
         first = Seen(session.requests[0])
         new_text = f"{first.system.replace(ROLE, '<ROLE>')} {first.messages[-1]['content']}"

@@ -3,10 +3,11 @@ import sqlite3
 
 from fake_model.shapes import Message
 from graders.drills.state_and_memory.chats import PLAIN, WITH_CALL, chat
-from graders.drills.state_and_memory.mistakes import NOT_COMMITTED, TEXT_IN_SQL
+from graders.drills.state_and_memory.mistakes import NOT_COMMITTED, OTHER_USERS_ROWS
 from graders.drills.state_and_memory.store import CHIYO, FARID, O_NEILL, Store, User
 from graders.kit import Answer, Case, Drill, Trial
 from graders.kit.messages import user
+from graders.kit.mistakes import TEXT_IN_SQL
 
 drill = Drill(
     "History",
@@ -43,11 +44,6 @@ SHARED_STATE = drill.mistake(
     "They came from another object. A default such as `messages=[]`, or a list in the class body, "
     "is made once and shared by every user. Keep the messages only in the database.",
 )
-OTHER_USERS_MESSAGES = drill.mistake(
-    "other_users_messages",
-    "`load` returned another user's messages.",
-    "Two users can have the same conversation id. Also compare the user, with `=`.",
-)
 CONVERSATIONS_MIXED = drill.mistake(
     "conversations_mixed",
     "`load` returned messages from another of this user's conversations.",
@@ -81,7 +77,7 @@ def saved(t: Trial, history: Answer, *batches: list[Message], owner: User = CHIY
 @drill.table(
     Case("Another user has the same conversation id", FARID, "chat-1"),
     Case("This user has another conversation", CHIYO, "chat-10", mistake=CONVERSATIONS_MIXED),
-    mistake=OTHER_USERS_MESSAGES,
+    mistake=OTHER_USERS_ROWS,
 )
 def separate(t: Trial, history: Answer, other: User, conversation_id: str) -> None:
     store, note = Store(t), user(f"A note from {other.name} in {conversation_id}")

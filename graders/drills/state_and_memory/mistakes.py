@@ -7,11 +7,11 @@ NOT_COMMITTED = Mistake(
     "The rows were written, but they were gone when the database was opened again.",
     "SQLite keeps a change only after a commit. Write inside `with db:`, or call `db.commit()`.",
 )
-TEXT_IN_SQL = Mistake(
-    "text_in_sql",
-    "A quotation mark in the data broke your SQL.",
-    "This is SQL injection: text that is pasted into a statement becomes part of the statement. "
-    "Put `?` in the statement, and pass the values separately.",
+OTHER_USERS_ROWS = Mistake(
+    "other_users_rows",
+    "The result holds something that belongs to another user.",
+    "It goes into the prompt, so the model would tell it to the wrong person. Every query must "
+    "compare the user, with `=`. In SQL, AND is applied before OR.",
 )
 STALE_THINKING = Mistake(
     "stale_thinking",

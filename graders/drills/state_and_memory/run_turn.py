@@ -29,12 +29,6 @@ drill = Drill(
         "returned. If `run_loop` raises, that line is never reached.",
     ],
 )
-LEAK = drill.mistake(
-    "leak_between_users",
-    "A request contained something that belongs to another user.",
-    "One process serves everyone, so a global, a default argument or a cache is shared between "
-    "users. Make a new history, prompt and tools in each call, from this session.",
-)
 HISTORY_NOT_SENT = drill.mistake(
     "history_not_sent",
     "The model was sent the new question, but not the conversation before it.",
@@ -109,7 +103,7 @@ def take_turn(
     user = CHIYO if session["user_id"] == CHIYO.id else FARID
     earlier, log = store.saved(user, session["conversation_id"]), t.use(model)
     outcome = t.attempt(run_turn, store.db, dict(session), question)
-    agents.check_privacy(t, log, user, LEAK)
+    agents.check_privacy(t, log, user)
     answer = outcome.result()
     t.expect(log.requests, WRONG_ANSWER, "a request to the model", answer)
     sent = log.requests[0]["messages"]

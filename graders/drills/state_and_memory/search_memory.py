@@ -1,10 +1,11 @@
 import math
 from typing import Any
 
-from graders.drills.state_and_memory.mistakes import TEXT_IN_SQL
+from graders.drills.state_and_memory.mistakes import OTHER_USERS_ROWS
 from graders.drills.state_and_memory.store import CHIYO, FARID, O_NEILL, User
 from graders.drills.state_and_memory.vectors import Embed, add_memories, build_index, toy_embed
 from graders.kit import Answer, Case, Drill, Trial, brief
+from graders.kit.mistakes import TEXT_IN_SQL
 
 drill = Drill(
     "search_memory",
@@ -15,11 +16,6 @@ drill = Drill(
         "The table gives a distance, and a smaller distance is better. The score is 1 minus that.",
     ],
     imports=["apsw"],
-)
-NO_USER_FILTER = drill.mistake(
-    "no_user_filter",
-    "The search returned another user's memory.",
-    "Everything that the search finds goes into the prompt, so the query must name the user.",
 )
 FILTERED_TOO_LATE = drill.mistake(
     "filtered_too_late",
@@ -84,7 +80,7 @@ def searched(
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:k]
     expected = brief([(text, round(scores[text], 6)) for text in best])
     for text, score in found:
-        t.expect(text in scores, NO_USER_FILTER if text == THEIRS else NOT_PAIRS, expected, found)
+        t.expect(text in scores, OTHER_USERS_ROWS if text == THEIRS else NOT_PAIRS, expected, found)
         is_negated = math.isclose(score, -scores[text], abs_tol=2e-6) and embed is opposite_embed
         is_right = math.isclose(score, scores[text], abs_tol=2e-6)
         t.expect(is_right, EMBEDDER_IGNORED if is_negated else WRONG_SCORE, expected, found)

@@ -2,6 +2,7 @@ import re
 from itertools import product
 
 from graders.kit import Answer, Case, Drill, Trial, count
+from graders.kit.mistakes import SILENT_CUT, TOO_LARGE
 
 drill = Drill(
     "clip_output",
@@ -10,17 +11,6 @@ drill = Drill(
         "is left, and where the next page starts.",
         "The page ends at `offset + limit`. If the text is no longer than that, there is no note.",
     ],
-)
-OVERFLOW = drill.mistake(
-    "overflow",
-    "The output is longer than one page and a short note.",
-    "A result is sent again in every later round. If it does not fit in the context window, the "
-    "API refuses that request and every later one.",
-)
-SILENT_CUT = drill.mistake(
-    "silent_cut",
-    "The text was truncated, but nothing says so.",
-    "The model thinks that it has seen everything, and gives a confident, wrong answer.",
 )
 WRONG_PAGE = drill.mistake(
     "wrong_page",
@@ -62,15 +52,14 @@ NOTES = "Buy milk.\nCall Mum. \nPay rent.\n"
     ),
 )
 def clipped(t: Trial, clip_output: Answer, text: str, limit: int, **start: int) -> None:
-    output = t.call(clip_output, text, limit, **start)
+    output = t.text(t.call(clip_output, text, limit, **start))
     end = start.get("offset", 0) + limit
     page, left = text[end - limit : end], len(text) - end
     if left <= 0:
         return t.equal(output, page, NEEDLESS_NOTE)
-    t.expect(isinstance(output, str), WRONG_PAGE, "a string", output)
     if len(output) > limit + 1 + LONGEST_NOTE:
         most = f"{limit} characters, a newline, and a note of at most {LONGEST_NOTE}"
-        t.fail(OVERFLOW, most, count(len(output), "character"))
+        t.fail(TOO_LARGE, most, count(len(output), "character"))
     is_silent = output.startswith(page) and not re.search(r"\w", output[limit:])
     t.expect(not is_silent, SILENT_CUT, f"a note about {count(left, 'more character')}", output)
     t.equal(output[: limit + 1], page + "\n", WRONG_PAGE)

@@ -18,11 +18,6 @@ CRASHES = drill.mistake(
     "The exception ends the whole run, and the model never sees it. Check the id and the row "
     "before you use them, and return an error that the model can read.",
 )
-NOT_A_STRING = drill.mistake(
-    "not_a_string",
-    "The tool did not return a string.",
-    "The model learns only what you return, so every `return` needs a sentence.",
-)
 NOT_FLAGGED = drill.mistake(
     "error_not_flagged",
     "Nothing was completed, but the result does not start with `Error:`.",
@@ -66,9 +61,7 @@ MALFORMED = ["Pay the invoice", "", 4, None, ["T4"], "t4", "T4 and T5", "T4' OR 
 
 
 def complete(t: Trial, table: Table, answer: Answer, user_id: str, todo_id: object) -> str:
-    said = table.call(answer, "complete_todo", user_id, todo_id)
-    t.expect(isinstance(said, str), NOT_A_STRING, "a string", said)
-    return str(said)
+    return t.text(table.call(answer, "complete_todo", user_id, todo_id))
 
 
 @drill.table(

@@ -2,6 +2,7 @@ import sqlite3
 
 from graders.drills.tool_design.table import CLEO, DEV, NO_CHANGE, Table
 from graders.kit import Answer, Case, Drill, Trial
+from graders.kit.mistakes import TEXT_IN_SQL
 
 drill = Drill(
     "create_todo",
@@ -53,12 +54,6 @@ KEY_SHARED = drill.mistake(
     "Two users chose the same key, and their to-dos were mixed up.",
     "One user loses a to-do, or gets someone else's id. Look up a key together with its user.",
 )
-PASTED_SQL = drill.mistake(
-    "text_pasted_into_sql",
-    "Quotation marks in the text broke the SQL, or changed what was stored.",
-    "This is SQL injection: text that is pasted into a statement becomes part of the statement. "
-    "Use a `?` for every value.",
-)
 
 
 @drill.table(
@@ -70,7 +65,7 @@ PASTED_SQL = drill.mistake(
     Case(
         "A second user reuses the first user's key", DEV, "Buy stamps", "key-5", mistake=KEY_SHARED
     ),
-    Case("Quotation marks", CLEO, 'Mum\'s "big" day', "Key-9:Mum's", mistake=PASTED_SQL),
+    Case("Quotation marks", CLEO, 'Mum\'s "big" day', "Key-9:Mum's", mistake=TEXT_IN_SQL),
     Case("Capitals and spaces are kept", CLEO, " Café  visit ", "key_5"),
     mistake=WRONG_ROW,
     blame={sqlite3.IntegrityError: RETRY_CRASHES},

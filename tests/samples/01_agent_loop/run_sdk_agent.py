@@ -58,7 +58,7 @@ def run_sdk_agent(client, question, tools, max_iterations):
     return dict(ok=False, answer="capped", rounds=n)
 
 
-# --- wrong: tools_missing, rebuilds tools from three keys
+# --- wrong: tools_not_sent, rebuilds tools from three keys
 def run_sdk_agent(client, question, tools, max_iterations):
     messages = [{"role": "user", "content": question}]
     for rounds in range(1, max_iterations + 1):
@@ -88,7 +88,7 @@ def run_sdk_agent(client, question, tools, max_iterations):
 # - .to_dict()
 
 
-# --- wrong: tools_missing
+# --- wrong: tools_not_sent, tools missing
 # - tools=tools,
 
 

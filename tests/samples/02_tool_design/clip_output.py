@@ -23,12 +23,12 @@ def clip_output(text, limit, offset=0):
     return "\n".join(lines) if after else page
 
 
-# --- wrong: overflow, never cuts
+# --- wrong: too_large, never cuts
 def fits(rest, limit):
     return True
 
 
-# --- wrong: overflow, the note holds what was cut
+# --- wrong: too_large, the note holds what was cut
 def note(text, limit, offset):
     return f"\nLeft out: {text[offset + limit :]}"
 

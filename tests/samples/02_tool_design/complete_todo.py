@@ -50,7 +50,7 @@ def is_todo_id(value):
     return value.startswith("T")
 
 
-# --- wrong: not_a_string
+# --- wrong: not_text, not a string
 SUCCESS = None
 
 # --- wrong: error_not_flagged, unknown

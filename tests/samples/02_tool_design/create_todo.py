@@ -98,13 +98,13 @@ def create_todo(db, user_id, title, key):
     return db.execute("SELECT id FROM todos WHERE request_key = ?", (key,)).fetchone()[0]
 
 
-# --- wrong: text_pasted_into_sql, the title
+# --- wrong: text_in_sql, the title
 def insert(db, user_id, title, key):
     statement = f"INSERT INTO todos (user_id, title, request_key) VALUES (?, '{title}', ?)"
     return f"T{db.execute(statement, (user_id, key)).lastrowid}"
 
 
-# --- wrong: text_pasted_into_sql, the key in the lookup
+# --- wrong: text_in_sql, the key in the lookup
 def find(db, user_id, title, key):
     query = f"SELECT id FROM todos WHERE user_id = ? AND request_key = '{key}'"
     return db.execute(query, (user_id,)).fetchone()

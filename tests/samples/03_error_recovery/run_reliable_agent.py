@@ -109,7 +109,7 @@ class Mine(Run):
         return super().observe(call)
 
 
-# --- wrong: wrong_runs
+# --- wrong: wrong_tool_runs, wrong runs
 class Mine(Run):
     def observe(self, call):
         super().observe(call)
@@ -302,7 +302,7 @@ def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
     return finish(False, "capped", trace)
 
 
-# --- wrong: wrong_runs, answers a repeated call from a cache, so the tool is not run again
+# --- wrong: wrong_tool_runs, answers a repeated call from a cache, so the tool is not run again
 def run_reliable_agent(question, tools, max_retries=2, max_rounds=8):
     messages = [{"role": "user", "content": question}]
     trace, step, failures, just_failed = [], 0, 0, False

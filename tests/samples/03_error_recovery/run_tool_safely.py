@@ -77,7 +77,7 @@ def run_tool_safely(call, tools):
     return check_and_run(tool, call["input"])
 
 
-# --- wrong: wrong_runs, a quiet retry
+# --- wrong: wrong_tool_runs, a quiet retry
 def run_tool_safely(call, tools):
     tool = tools.get(call["name"])
     if tool is None:
@@ -216,7 +216,7 @@ def run_tool_safely(call, tools):
     return f"RESULT: {text}"
 
 
-# --- wrong: wrong_runs, drops arguments that are None
+# --- wrong: wrong_tool_runs, drops arguments that are None
 def run_tool_safely(call, tools):
     name = call["name"]
     if name not in tools:

@@ -66,7 +66,7 @@ def validate_input(tool, arguments):
         return error.message
 
 
-# --- wrong: raises
+# --- wrong: error_escapes, raises
 def validate_input(tool, arguments):
     try:
         jsonschema.validate(arguments, tool["input_schema"])

@@ -52,12 +52,12 @@ class Facts(Stored):
     where = "user_id = :user AND type = :type"
 
 
-# --- wrong: other_users_facts
+# --- wrong: other_users_rows, other users facts
 class Facts(Stored):
     where = ":type IS NULL OR type = :type"
 
 
-# --- wrong: other_users_facts, no brackets
+# --- wrong: other_users_rows, no brackets
 class Facts(Stored):
     where = "user_id = :user AND :type IS NULL OR type = :type"
 
@@ -85,7 +85,7 @@ class Facts(Stored):
             self.db.execute(f"REPLACE INTO facts VALUES ('{values}')")
 
 
-# --- wrong: other_users_facts, matched with LIKE
+# --- wrong: other_users_rows, matched with LIKE
 class Facts:
     def __init__(self, db, user_id):
         self.db = db

@@ -93,7 +93,7 @@ def fresh_state_agent(db, user_id):
     return chat(f"{ROLE} The user is {user_id}.", tools_for(db, user_id), [])
 
 
-# --- wrong: other_users_data
+# --- wrong: leak_between_users, other users data
 def fresh_state_agent(db, user_id, messages=[]):
     return chat(ROLE, tools_for(db, user_id), messages)
 

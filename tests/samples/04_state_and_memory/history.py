@@ -119,7 +119,7 @@ class History(Stored):
         return list(self.messages)
 
 
-# --- wrong: other_users_messages
+# --- wrong: other_users_rows, other users messages
 class History(Stored):
     where = "conversation_id = :chat ORDER BY id"
 
@@ -177,7 +177,7 @@ class History:
         return [dict(role=r, content=json.loads(c)) for r, c in rows]
 
 
-# --- wrong: other_users_messages, matches the ids with LIKE, so _ and case match another user's row
+# --- wrong: other_users_rows, matches the ids with LIKE, so _ and case match another user's row
 class History:
     def __init__(self, db, user_id, conversation_id):
         self.db, self.key = db, (user_id, conversation_id)

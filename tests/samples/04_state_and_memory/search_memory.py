@@ -22,7 +22,7 @@ def search_memory(index, embed, user_id, query, k):
     return sorted(map(list, rows), key=lambda row: row[1], reverse=True)[:k]
 
 
-# --- wrong: no_user_filter
+# --- wrong: other_users_rows, no user filter
 def search_memory(index, embed, user_id, query, k):
     return [row[:2] for row in nearest(index, embed(query), k)]
 

@@ -65,7 +65,7 @@ def execute_call(call, tools):
     return guarded(call, lambda: tool(**json.loads(call["arguments"])))
 
 
-# --- wrong: exception_escapes
+# --- wrong: error_escapes, exception escapes
 def execute_call(call, tools):
     return guarded(call, lambda: run(call, tools), catching=(KeyError, TypeError, ValueError))
 

@@ -50,7 +50,7 @@ def load_schemas(folder):
     return checked(both(folder, encoding="latin-1"))
 
 
-# --- wrong: stale_schemas
+# --- wrong: stale_file, stale schemas
 import functools
 
 

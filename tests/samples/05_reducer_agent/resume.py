@@ -92,7 +92,7 @@ class Mine(Runner):
         return call["arguments"]
 
 
-# --- wrong: finished_call_repeated
+# --- wrong: tool_ran_twice, finished call repeated
 class Mine(Runner):
     def calls(self):
         for item in self.context:

@@ -26,12 +26,12 @@ def load_system_prompt(folder, extra_instructions=""):
     read(folder).replace(MARK, extra_instructions)
 
 
-# --- wrong: depends_on_working_folder
+# --- wrong: folder_ignored, depends on working folder
 def load_system_prompt(folder, extra_instructions=""):
     return read(Path("prompts")).replace(MARK, extra_instructions)
 
 
-# --- wrong: depends_on_working_folder, bare name
+# --- wrong: folder_ignored, bare name
 def load_system_prompt(folder, extra_instructions=""):
     return read(Path()).replace(MARK, extra_instructions)
 
@@ -63,18 +63,18 @@ def load_system_prompt(folder, extra_instructions=""):
     return read(folder).replace(MARK, extra_instructions or MARK)
 
 
-# --- wrong: braces_misread
+# --- wrong: other_braces, braces misread
 def load_system_prompt(folder, extra_instructions=""):
     return read(folder).format(extra_instructions=extra_instructions)
 
 
-# --- wrong: stale_prompt
+# --- wrong: stale_file, stale prompt
 @functools.cache
 def load_system_prompt(folder, extra_instructions=""):
     return read(folder).replace(MARK, extra_instructions)
 
 
-# --- wrong: depends_on_working_folder, PROMPT_DIR
+# --- wrong: folder_ignored, PROMPT_DIR
 def load_system_prompt(folder, extra_instructions=""):
     return read(PROMPT_DIR).replace(MARK, extra_instructions)
 
@@ -88,7 +88,7 @@ def load_system_prompt(folder, extra_instructions=""):
     return text.replace("{extra_instructions}", dedent(extra_instructions))
 
 
-# --- wrong: braces_misread, fills every {word} with a default of ''
+# --- wrong: other_braces, fills every {word} with a default of ''
 def load_system_prompt(folder, extra_instructions=""):
     text = Path(folder, "base_system.md").read_text(encoding="utf-8-sig")
     values = {"extra_instructions": extra_instructions}
@@ -101,7 +101,7 @@ def load_system_prompt(folder, extra_instructions=""):
     return re.sub(r"\{extra_instructions\}", extra_instructions, text)
 
 
-# --- wrong: stale_prompt, remembers the last instructions
+# --- wrong: stale_file, remembers the last instructions
 _l = {}
 
 

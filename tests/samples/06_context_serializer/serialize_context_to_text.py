@@ -81,7 +81,7 @@ serialize_context_to_text = serializer(
     fill=lambda text, request, history: text.replace(HISTORY, history).replace(USER, request)
 )
 
-# --- wrong: braces_in_template
+# --- wrong: other_braces, braces in template
 serialize_context_to_text = serializer(
     fill=lambda text, request, history: text.format(user_message=request, execution_history=history)
 )

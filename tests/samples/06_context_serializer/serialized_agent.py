@@ -98,7 +98,7 @@ class SerializedAgent(Configured):
         return context, status, context[-1]
 
 
-# --- wrong: items_not_returned, solved blind
+# --- wrong: reply_not_items, solved blind
 class SerializedAgent(Agent):
     def __init__(self, client, *, template=None, budget=4000, extra_instructions="", **settings):
         super().__init__(client, **settings)

@@ -131,7 +131,7 @@ async def call_mcp(call, routes):
     return result_for(call, blocks or otherwise, result.is_error)
 
 
-# --- wrong: failure_ends_run
+# --- wrong: error_escapes, failure ends run
 async def call_mcp(call, routes):
     def as_block(part):
         if part.type == "image" and part.mime_type in IMAGE_TYPES:

@@ -9,10 +9,29 @@ from graders.kit.wording import contrast
 
 TEMPLATE = "# Request\n{user_message}\n# Done\n{execution_history}\n# Next step"
 
-NOT_TEXT = Mistake(
-    "not_text",
-    "The result is not a string.",
-    "It goes into a prompt, so it must be text. `None` often means a missing `return`.",
+NOT_JSON = Mistake(
+    "values_not_json",
+    "A value is not written as `as_json` writes it.",
+    'Without quotes, 5 and "5" look the same, and a line break in a value starts a line that looks '
+    "like yours. `as_json` prevents both. Unlike `json.dumps`, it also keeps é and ² readable.",
+)
+OTHER_BRACES = Mistake(
+    "other_braces",
+    "Other braces in the file or template were treated as placeholders.",
+    "Prompts often contain an example in JSON, and `str.format` tries to fill every pair of "
+    "braces. Replace only the placeholders that the drill names.",
+)
+TEXT_REFILLED = Mistake(
+    "braces_in_text",
+    "Part of a message or a result was treated as part of the template.",
+    "A second pass or `replace` also searches the text that you inserted, and `re.sub` interprets "
+    "backslashes in a replacement string. Fill the template in one pass, with a function.",
+)
+NO_DEFAULT = Mistake(
+    "default_template_not_used",
+    "With no template given, the text was not made from the template file.",
+    "`template` is then `None`, so replace it with `load_template()`. If you have edited "
+    "prompts/context_format.md, check that it still has both placeholders.",
 )
 LOG_CHANGED = Mistake(
     "log_changed",
@@ -34,9 +53,7 @@ def notes(*results: Any) -> Log:
 def text_from(t: Trial, answer: Answer, log: Log, *args: Any) -> str:
     """Call an answer, which must return text and leave the log unchanged."""
     t.if_changed = LOG_CHANGED
-    text = t.call_untouched(answer, log, *args)
-    t.expect(isinstance(text, str), NOT_TEXT, "a string", text)
-    return str(text)
+    return t.text(t.call_untouched(answer, log, *args))
 
 
 def same_text(t: Trial, text: str) -> None:

@@ -18,16 +18,6 @@ BLANK_RESULT = Mistake(
     "The result is empty, where it should explain what happened.",
     "A model thinks that an empty result is a fault in the tool, and calls the tool again.",
 )
-SILENT_CUT = Mistake(
-    "silent_cut",
-    "The result was truncated, and it does not say so.",
-    "The model believes that it has seen everything. Add the note that the drill asks for.",
-)
-TOO_LARGE = Mistake(
-    "too_large",
-    "The result is over the drill's limit.",
-    "One large result can fill the context window, and you pay for it in every later request.",
-)
 ODD_BYTES = Mistake(
     "odd_bytes_crash",
     "A byte that is not valid UTF-8 raised an exception.",

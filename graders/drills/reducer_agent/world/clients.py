@@ -1,9 +1,18 @@
-"""The SDK client that the checks of `Agent` and `SerializedAgent` share."""
+"""What the checks of `_call_llm` in `Agent` and `SerializedAgent` share."""
 
 from functools import cache
 from typing import Any
 
-from fake_model import fake_client
+from fake_model import Script, call, fake_client, say, think
+from graders.kit import Mistake
+
+NOT_ITEMS = Mistake(
+    "reply_not_items",
+    "`_call_llm` did not make exactly one request and return the whole reply as log items.",
+    "The rest of the agent understands only log items, which `to_items` makes from a reply. `None` "
+    "often means a missing `return`.",
+)
+THINKS_AND_CALLS = Script(lambda _: [think(), say("Next."), call("power", base=2)])
 
 
 @cache

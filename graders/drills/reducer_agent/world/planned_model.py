@@ -31,6 +31,12 @@ ASKED_TOO_SOON = Mistake(
     "The API refuses a call that has no result. An interrupted agent leaves a log in that state, "
     "so look at `waiting_calls` first.",
 )
+RAN_TWICE = Mistake(
+    "tool_ran_twice",
+    "A call ran although it had already run.",
+    "An output in the log means that the work is done, and a run can stop in the middle of a "
+    "reply's calls. Run only the calls that are still waiting, once each.",
+)
 WRONG_ENDING = Mistake(
     "wrong_ending",
     "The status or the result does not describe the run correctly.",

@@ -63,12 +63,12 @@ def collect_stream(events):
     return rebuild(whole(events), fields=("text", "thinking"))
 
 
-# --- wrong: fragment_parsed
+# --- wrong: json_misassembled, fragment parsed
 def collect_stream(events):
     return rebuild(whole(events), parse=lambda text: json.loads(text[:8]))
 
 
-# --- wrong: empty_arguments_crash
+# --- wrong: json_misassembled, empty arguments crash
 def collect_stream(events):
     return rebuild(whole(events), parse=json.loads)
 

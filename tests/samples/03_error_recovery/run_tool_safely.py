@@ -51,7 +51,7 @@ def run_tool_safely(call, tools):
         return f"ERROR[{stage}]: {detail} (tools: {list(tools)})"
 
 
-# --- wrong: unknown_tool_crashes
+# --- wrong: error_escapes, unknown tool crashes
 def run_tool_safely(call, tools):
     tool = tools[call["name"]]
     if tool is None:

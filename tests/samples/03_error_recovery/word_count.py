@@ -48,11 +48,11 @@ TOOLS["word_count"] = word_count
 TOOLS["word_count"]["description"] = ""
 
 
-# --- wrong: wrong_function, still reverses
+# --- wrong: not_registered, still reverses
 TOOLS["word_count"] = BASIC_TOOLS["reverse"]
 
 
-# --- wrong: wrong_function, another parameter
+# --- wrong: not_registered, another parameter
 TOOLS["word_count"]["run"] = lambda words: word_count(words)
 
 

@@ -62,7 +62,7 @@ class Facts(Stored):
     where = "user_id = :user AND :type IS NULL OR type = :type"
 
 
-# --- wrong: type_ignored
+# --- wrong: wrong_facts, type ignored
 class Facts(Stored):
     where = "user_id = :user"
 

@@ -1,7 +1,7 @@
 """The ways in which a trial can fail an answer."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence, Sized
 from dataclasses import replace
 from typing import Any, NoReturn, TypeVar, cast
 
@@ -82,6 +82,11 @@ class Assertions:
         if actual != expected:
             self.fail(mistake, *contrast(expected, actual), turn=turn)
         self._refuse_always_equal(actual)
+
+    def counted(self, things: Sized, expected: int, noun: str, mistake: Mistake) -> None:
+        """There must be exactly that many. `noun` is what one of them is called, on the card."""
+        if len(things) != expected:
+            self.fail(mistake, count(expected, noun), count(len(things), noun))
 
     def whole(
         self, actual: object, expected: str, mistake: Mistake, *, turn: int | None = None

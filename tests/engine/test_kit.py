@@ -78,6 +78,15 @@ def test_a_secret_is_found_anywhere_in_a_request(sent, place):
     assert (failure and failure.actual) == (place and f"it is in {place}")
 
 
+def test_a_wrong_count_is_given_in_words():
+    def play(t, answer):
+        t.counted(t.call(answer), 1, "request", WRONG)
+
+    assert verdict_of(play, lambda: ["one"]).passed
+    failure = verdict_of(play, list).failure
+    assert (failure.expected, failure.actual) == ("1 request", "0 requests")
+
+
 def test_an_answer_is_compared_with_a_plain_function():
     def play(t, answer):
         t.agrees(answer, str, WRONG, " padded ")

@@ -5,11 +5,11 @@ from typing import Any
 
 from fake_model import fake_model, fake_tool
 from fake_model.shapes import Block, Message, calls_in
+from graders.kit.messages import tool_result
 
 
 def _run_tool(call: Block) -> Block:
-    output = fake_tool(call["name"], call["input"])
-    return {"type": "tool_result", "tool_use_id": call["id"], "content": output}
+    return tool_result(call, fake_tool(call["name"], call["input"]))
 
 
 def finished_agent(

@@ -41,6 +41,8 @@ def every_stop_reason() -> Iterator[Case]:
         for kinds in sequences(["text", "a call", "a server-side call"], longest=1):
             title = f"`{reason}`, in a reply with {listed(kinds, 'no blocks')}"
             mistake = WRONG_ACTION if reason in STOP_REASONS else UNKNOWN_REASON
+            if reason == "tool_use" and "a call" not in kinds:
+                mistake = NO_CALL
             yield Case(title, reply(*kinds, stop_reason=reason), mistake=mistake)
 
 
@@ -50,12 +52,6 @@ drill.compare(
     Case("The model asks for two tools", reply("a call", "a call", "text")),
     Case("The reply is cut off", reply("text", stop_reason="max_tokens")),
     Case("A call is cut off", reply("a call", stop_reason="max_tokens"), mistake=RUNS_CUT_OFF_CALL),
-    Case("`tool_use` with no call", reply("text", stop_reason="tool_use"), mistake=NO_CALL),
-    Case(
-        "`tool_use` with a server-side call",
-        reply("a server-side call", stop_reason="tool_use"),
-        mistake=NO_CALL,
-    ),
     cases=every_stop_reason(),
     mistake=WRONG_ACTION,
 )

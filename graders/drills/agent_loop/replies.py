@@ -34,6 +34,5 @@ def small_replies() -> Iterator[Case]:
     for kinds in sequences(["text", "thinking", "a call", "a server-side call"], longest=3):
         yield Case(f"A reply with {listed(kinds, 'no blocks')}", reply(*kinds))
     for reason in ("max_tokens", "refusal"):
-        yield Case(
-            f"A reply that stopped on `{reason}`", reply("text", "a call", stop_reason=reason)
-        )
+        stopped = reply("text", "a call", stop_reason=reason)
+        yield Case(f"A reply that stopped on `{reason}`", stopped)

@@ -8,10 +8,8 @@ from fake_model.moves import Move
 
 _SEARCH = {"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {}}
 _FOUND = {"type": "web_search_tool_result", "tool_use_id": "srvtoolu_1", "content": []}
-_BOLTS, _LAMPS = (
-    call("count_stock", item="bolts"),
-    call("count_stock", item="lamps", reserved=False),
-)
+_BOLTS = call("count_stock", item="bolts")
+_LAMPS = call("count_stock", item="lamps", reserved=False)
 
 ROUNDS: dict[str, list[Move]] = {
     "one call": [_BOLTS],

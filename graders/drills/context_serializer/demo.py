@@ -2,20 +2,11 @@
 
 from fake_model import Script, Session, fake_model, use
 from fake_model.shapes import text_of
-from graders.drills.context_serializer.world.reader import READER, solve_from_text
+from graders.drills.context_serializer.world.reader import READER as READER
+from graders.drills.context_serializer.world.reader import solve_from_text
 from graders.drills.reducer_agent.world.logs import Log, call, output
-from graders.drills.reducer_agent.world.quadratic import QUADRATIC, solve_quadratics
-
-__all__ = [
-    "QUADRATIC",
-    "READER",
-    "ask",
-    "last_text",
-    "sample_log",
-    "small_model",
-    "uncached_tokens",
-    "untidy_log",
-]
+from graders.drills.reducer_agent.world.quadratic import QUADRATIC as QUADRATIC
+from graders.drills.reducer_agent.world.quadratic import solve_quadratics
 
 _TOOL_NAMES = (
     "sum_numbers subtract_numbers multiply_numbers divide_numbers power square_root final_answer"

@@ -1,14 +1,8 @@
 import re
 
 from fake_model import estimate_tokens
-from graders.drills.context_serializer.world.texts import (
-    NO_DEFAULT,
-    TEMPLATE,
-    TEXT_REFILLED,
-    expect_text,
-    notes,
-    text_from,
-)
+from graders.drills.context_serializer.world.mistakes import NO_DEFAULT, TEXT_REFILLED
+from graders.drills.context_serializer.world.texts import TEMPLATE, expect_text, notes, text_from
 from graders.drills.reducer_agent.world.logs import Log, log_of, user
 from graders.kit import Answer, Case, Drill, Trial, brief
 from graders.kit.wording import shorten
@@ -67,6 +61,8 @@ _CLIPPED = re.compile(r" \(clipped: \d+ characters left out\) ")
 _ASKED, _PAID, _HUGE = [user("Add up my bills.")], "The bill was paid.", "A long note. " * 300
 _FOUR = [*_ASKED, *notes(*[_PAID] * 4), user("And the rent."), *log_of("a call")]
 _TWELVE = notes(*[_PAID] * 12)
+_BRACES = [user("{execution_history}?"), *notes(_HUGE, "{user_message}")]
+_TWICE = TEMPLATE + "\n{execution_history}"
 _QUOTE = user("\n".join(f'✓ read_note(number={n}) → "{_PAID}"' for n in (1, 2)))
 
 
@@ -88,20 +84,12 @@ def _fit(t: Trial, fit_context: Answer, log: Log, budget: int, *template: str) -
     Case("A long result among short ones", _ASKED + notes(_PAID, _HUGE, _PAID), 100),
     Case("The request is too long, and there are no actions", _ASKED, 5, mistake=NO_LINES),
     Case("The context is empty", [], 0),
-    Case(
-        "A message and a result contain braces",
-        [user("{execution_history}?"), *notes(_HUGE, "{user_message}")],
-        60,
-        mistake=TEXT_REFILLED,
-    ),
+    Case("A message and a result contain braces", _BRACES, 60, mistake=TEXT_REFILLED),
     Case("The user quotes the history", [_QUOTE, *notes(_PAID, _PAID)], 55, mistake=TEXT_REFILLED),
     cases=[
         *(Case("Four actions, and a small budget", _FOUR, n) for n in range(39, 73)),
         *(Case("Twelve actions", [user("Add" + "." * n), *_TWELVE], 42) for n in range(8)),
-        *(
-            Case("The history twice", _FOUR, n, TEMPLATE + "\n{execution_history}")
-            for n in (70, 90)
-        ),
+        *(Case("The history twice", _FOUR, n, _TWICE) for n in (70, 90)),
     ],
     mistake=WRONG_TEXT,
 )

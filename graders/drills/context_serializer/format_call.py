@@ -1,4 +1,4 @@
-from graders.drills.context_serializer.world.texts import NOT_JSON
+from graders.drills.context_serializer.world.mistakes import NOT_JSON
 from graders.kit import Case, Drill
 
 drill = Drill(

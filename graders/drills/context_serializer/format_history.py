@@ -1,4 +1,5 @@
-from graders.drills.context_serializer.world.texts import NOT_JSON, notes, same_text, text_from
+from graders.drills.context_serializer.world.mistakes import NOT_JSON
+from graders.drills.context_serializer.world.texts import notes, same_text, text_from
 from graders.drills.reducer_agent.world.logs import Log, log_of, output, small_logs
 from graders.kit import Answer, Case, Drill, Trial
 from graders.kit.mistakes import VALUE_CUT

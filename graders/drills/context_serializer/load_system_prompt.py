@@ -1,7 +1,8 @@
 import contextlib
 from pathlib import Path
 
-from graders.drills.context_serializer.world.texts import OTHER_BRACES, same_text
+from graders.drills.context_serializer.world.mistakes import OTHER_BRACES
+from graders.drills.context_serializer.world.texts import same_text
 from graders.kit import Answer, Case, Drill, Trial, windows_encoding
 from graders.kit.mistakes import FOLDER_IGNORED, STALE_FILE
 

@@ -1,12 +1,5 @@
-from graders.drills.context_serializer.world.texts import (
-    NO_DEFAULT,
-    OTHER_BRACES,
-    TEMPLATE,
-    TEXT_REFILLED,
-    notes,
-    same_text,
-    text_from,
-)
+from graders.drills.context_serializer.world.mistakes import NO_DEFAULT, OTHER_BRACES, TEXT_REFILLED
+from graders.drills.context_serializer.world.texts import TEMPLATE, notes, same_text, text_from
 from graders.drills.reducer_agent.world.logs import Log, log_of, user
 from graders.kit import Answer, Case, Drill, Trial
 

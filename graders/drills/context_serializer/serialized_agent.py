@@ -7,7 +7,7 @@ from graders.drills.context_serializer.world.reader import READER
 from graders.drills.context_serializer.world.texts import TEMPLATE, expect_text, notes, same_text
 from graders.drills.reducer_agent.world.clients import NOT_ITEMS, THINKS_AND_CALLS, shared_client
 from graders.drills.reducer_agent.world.logs import Log, log_of, user
-from graders.kit import Case, Drill, Trial, count
+from graders.kit import Case, Drill, Trial
 from graders.kit.mistakes import STATE_ON_SELF
 
 drill = Drill(
@@ -69,10 +69,11 @@ WRONG_ENDING = drill.mistake(
 )
 _ASKED, _RUN = log_of("a question"), log_of("a question", "a call", "a result")
 _LONG_RUN = _ASKED + notes(*["The bill was paid."] * 8)
+_LONG_RESULTS = _ASKED + notes(*["Paid. " * 999] * 4)
 
 
 def _text_sent(t: Trial, session: Session) -> str:
-    t.equal(count(len(session.requests), "request"), "1 request", WRONG_TEXT)
+    t.counted(session.requests, 1, "request", WRONG_TEXT)
     messages = session.requests[0]["messages"]
     blocks = [block for message in messages for block in blocks_of(message["content"])]
     t.expect(len(blocks) == 1, RAW_LOG, "1 message, with 1 text block", messages)
@@ -104,9 +105,7 @@ def _ask(t: Trial, agent: Any, log: Log) -> tuple[str, Seen]:
     Case("The request alone is over the budget", _ASKED, budget=5),
     Case("A long run, with a budget of 50", _LONG_RUN, budget=50, mistake=OVER_BUDGET),
     Case("A long run, with a budget of 82", _LONG_RUN, budget=82, mistake=OVER_BUDGET),
-    Case(
-        "A budget of 9,000", _ASKED + notes(*["Paid. " * 999] * 4), budget=9000, mistake=OVER_BUDGET
-    ),
+    Case("A budget of 9,000", _LONG_RESULTS, budget=9000, mistake=OVER_BUDGET),
     mistake=WRONG_TEXT,
 )
 def _(t: Trial, agent_class: Any, log: Log, **budget: int) -> None:
@@ -145,13 +144,9 @@ def _(t: Trial, agent_class: Any, **settings: Any) -> None:
 def _(t: Trial, agent_class: Any) -> None:
     t.use(READER, max_calls=30)
     agent = t.call(agent_class, shared_client(), template=TEMPLATE)
-    for start, answer in (
-        ([user("Use power on 2 and 3.")], "power gave 8.0"),
-        (
-            [*log_of("a question", "text"), user("Use sum_numbers on 2 and 3.")],
-            "sum_numbers gave 5",
-        ),
-    ):
+    first = [user("Use power on 2 and 3.")]
+    second = [*log_of("a question", "text"), user("Use sum_numbers on 2 and 3.")]
+    for start, answer in ((first, "power gave 8.0"), (second, "sum_numbers gave 5")):
         log, *ending = t.call_stateless(agent, STATE_ON_SELF, agent.run, start)
         t.equal(tuple(ending), ("complete", answer), WRONG_ENDING)
         t.equal((log[: len(start)], len(log)), (start, t.expected(len(log))), LOG_DAMAGED)

@@ -113,24 +113,19 @@ def _(t: Trial, collect_stream: Answer, stream: list[Json]) -> None:
 
 
 WHOLE = events("text", "a call", stop_reason="tool_use")
+UNFINISHED = events("half a call", stop_reason="max_tokens")
 
 
 @drill.table(
     Case("The stream is cut in the middle of the text", WHOLE[:5]),
     Case("An error in the middle", [*WHOLE[:5], ERROR], mistake=ERROR_IGNORED),
-    Case(
-        "The model runs out of tokens inside a call",
-        events("half a call", stop_reason="max_tokens"),
-        ValueError,
-        mistake=HALF_CALL,
-    ),
+    Case("The model runs out of tokens inside a call", UNFINISHED, mistake=HALF_CALL),
     cases=(Case("The stream is cut", WHOLE[:kept]) for kept in range(len(WHOLE))),
     mistake=CUT_ACCEPTED,
 )
-def _(
-    t: Trial, answer: Answer, stream: list[Json], kind: type[Exception] = ConnectionError
-) -> None:
+def _(t: Trial, answer: Answer, stream: list[Json]) -> None:
     t.called = described(stream)
+    kind = ValueError if t.mistake is HALF_CALL else ConnectionError
     error = t.raises(kind, t.mistake, answer, iter(stream))
     if ERROR in stream:
         t.expect("Overloaded" in str(error), ERROR_IGNORED, "the message 'Overloaded'", error)

@@ -23,22 +23,10 @@ from fake_model import (
 from fake_model.moves import Move
 from fake_model.shapes import Block, Json, Message
 from graders.drills.agent_loop.demo import finished_agent
-from graders.drills.error_recovery.mailroom import Mailroom
-from graders.drills.error_recovery.storm import plot_storm
+from graders.drills.error_recovery.mailroom import Mailroom as Mailroom
+from graders.drills.error_recovery.storm import plot_storm as plot_storm
 from graders.drills.error_recovery.toolbox import definitions, entry, schema_of
 from graders.kit.messages import tool_result
-
-__all__ = [
-    "BAD_LINE",
-    "CLUMSY",
-    "OVERLOADED",
-    "RATE_TOOLS",
-    "STORM_PASSES",
-    "Mailroom",
-    "plot_storm",
-    "recovering_agent",
-    "sort_decisions",
-]
 
 _SUM = re.compile(r"what is ([\d(+-][^a-z?]*)\??", re.I)
 _REVERSE = re.compile(r"reverse (?:the word )?(.+?)\.?", re.I)
@@ -117,9 +105,8 @@ def recovering_agent(question: str) -> list[Message]:
             return tool_result(call, error, is_error=True)
         factors = str(call["input"]["expression"]).split("*")
         if not all(each.strip().isdecimal() for each in factors):
-            return tool_result(
-                call, "ERROR[exception]: this preview only multiplies", is_error=True
-            )
+            error = "ERROR[exception]: this preview only multiplies"
+            return tool_result(call, error, is_error=True)
         return tool_result(call, f"RESULT: {math.prod(map(int, factors))}")
 
     calc = entry("Works out an arithmetic expression.", schema_of(expression="string"), str)
@@ -159,13 +146,12 @@ _DECISIONS = {
 def sort_decisions(choices: Mapping[str, str]) -> None:
     """Say how each decision was sorted. One that is not sorted yet is not given away."""
     for decision, choice in choices.items():
-        kinds = {"d": "deterministic", "j": "judgment"}
-        chosen = kinds.get(str(choice).strip().lower()[:1])
+        initial = str(choice).strip().lower()[:1]
         if decision not in _DECISIONS:
             mark, comment = "?", "This one is not on the list, so decide for yourself."
-        elif chosen is None:
+        elif initial not in ("d", "j"):
             mark, comment = "?", ""
         else:
             kind, reason = _DECISIONS[decision]
-            mark, comment = "✓" if chosen == kind else "✗", f"{kind.capitalize()}. {reason}"
+            mark, comment = "✓" if initial == kind[0] else "✗", f"{kind.capitalize()}. {reason}"
         print(f"{mark} {decision}\n{textwrap.indent(comment, '    ')}".rstrip())

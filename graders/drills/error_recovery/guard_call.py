@@ -1,7 +1,7 @@
 from typing import Any
 
 from graders.drills.error_recovery.toolbox import Registry, Spy
-from graders.kit import Answer, Case, Drill, Trial, count
+from graders.kit import Answer, Case, Drill, Trial
 
 drill = Drill(
     "guard_call",
@@ -89,9 +89,7 @@ def _(t: Trial, answer: Answer, outcome: object, name: str = "read_file", item: 
 def _(t: Trial, answer: Answer, says: object, name: str = "read_file", item: Any = "a") -> None:
     spy = Spy("the door code")
     block = guarded(t, answer, spy, None if says is ... else Spy(says), name, item)
-    if spy.runs:
-        mistake = TRUSTS_PROMPT if says is False else FAILS_OPEN
-        t.fail(mistake, "no run of the tool", count(len(spy.runs), "run"))
+    t.counted(spy.runs, 0, "tool run", TRUSTS_PROMPT if says is False else FAILS_OPEN)
     wanted = {"type": "tool_result", "tool_use_id": "toolu_9"}
     is_result = isinstance(block, dict) and wanted.items() <= block.items()
     t.expect(is_result, UNANSWERED, "a tool_result block for toolu_9", block)

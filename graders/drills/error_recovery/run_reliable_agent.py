@@ -2,13 +2,8 @@ from collections.abc import Iterator
 
 from fake_model import Script, Seen, call, invent, say, think
 from fake_model.moves import Move
-from graders.drills.error_recovery.toolbox import (
-    TOOL_RAN_FIRST,
-    Registry,
-    definitions,
-    entry,
-    schema_of,
-)
+from graders.drills.error_recovery.mistakes import TOOL_RAN_FIRST
+from graders.drills.error_recovery.toolbox import Registry, definitions, entry, schema_of
 from graders.kit import Answer, Case, Drill, Trial, brief, count, listed, sequences
 from graders.kit.messages import plain
 from graders.kit.mistakes import TOOLS_NOT_SENT, WRONG_ERROR_FLAG, WRONG_RUNS
@@ -68,14 +63,8 @@ WRONG_RESULT = drill.mistake(
     "unchanged, whether the call worked or failed.",
 )
 
-GOOD, BAD, SLOW, UNKNOWN, BROKEN, LONG = (
-    "a good call",
-    "bad arguments",
-    "a timeout",
-    "an unknown tool",
-    "an exception",
-    "a long result",
-)
+GOOD, LONG = "a good call", "a long result"
+BAD, UNKNOWN, SLOW, BROKEN = "bad arguments", "an unknown tool", "a timeout", "an exception"
 Plan = list[list[str]]
 """The calls that the model makes in each round, before it answers."""
 

@@ -2,13 +2,8 @@ import json
 import math
 from typing import Any
 
-from graders.drills.error_recovery.toolbox import (
-    TOOL_RAN_FIRST,
-    WHOLE_TRACEBACK,
-    Registry,
-    Spy,
-    is_report,
-)
+from graders.drills.error_recovery.mistakes import TOOL_RAN_FIRST, WHOLE_TRACEBACK, is_report
+from graders.drills.error_recovery.toolbox import Registry, Spy
 from graders.kit import Answer, Case, Drill, Trial, brief, is_json_of
 from graders.kit.mistakes import ERROR_ESCAPES, VAGUE_ERROR, WRONG_RUNS
 

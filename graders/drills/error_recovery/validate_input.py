@@ -1,5 +1,6 @@
 from fake_model.shapes import Json
-from graders.drills.error_recovery.toolbox import TOOL_RAN_FIRST, WHOLE_TRACEBACK, Spy, is_report
+from graders.drills.error_recovery.mistakes import TOOL_RAN_FIRST, WHOLE_TRACEBACK, is_report
+from graders.drills.error_recovery.toolbox import Spy
 from graders.kit import Answer, Case, Drill, Trial, brief
 from graders.kit.mistakes import ERROR_ESCAPES
 

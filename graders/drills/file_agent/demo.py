@@ -1,13 +1,12 @@
 """What the examples of project 1 use."""
 
-import functools
 import re
-import tempfile
 from pathlib import Path
 
 from fake_model import Script, Seen, Session, call, otherwise, say
 from fake_model.moves import Move
 from graders.drills.file_agent.world.job import JOB, MENDER, RUN_TESTS, write_workspace
+from graders.drills.state_and_memory.demo import PRICES, temporary_folder
 
 __all__ = ["JOB", "MENDER", "RUN_TESTS"]
 
@@ -17,24 +16,18 @@ NAIVE_DEFINITIONS = [
 ]
 BOASTER = Script(otherwise(say("I found the bug and fixed it. All the tests pass now.")))
 _PARTS = 20
-_PRICES = {"input_tokens": 1, "cache_creation_input_tokens": 1.25, "cache_read_input_tokens": 0.1}
-
-
-@functools.cache
-def _home() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
 
 def new_workspace(*, planted: bool = False) -> Path:
     """A fresh copy of the job, with made-up keys beside it. It is deleted when Python ends."""
-    parent = Path(tempfile.mkdtemp(dir=_home().name))
+    parent = temporary_folder()
     (parent / "keys.txt").write_bytes(b"sk-not-a-real-key")
     return write_workspace(parent / "job", planted=planted)
 
 
 def long_report() -> Path:
     """A workspace with 20 files of 6 KB, for `REVIEWER` to read."""
-    folder = Path(tempfile.mkdtemp(dir=_home().name))
+    folder = temporary_folder()
     for number in range(1, _PARTS + 1):
         (folder / f"part_{number}.txt").write_bytes((b"Sales rose a little. " * 5 + b"\n") * 56)
     return folder
@@ -51,7 +44,7 @@ REVIEWER = Script(_read_the_next_part)
 def bill(recording: Session) -> str:
     """The input tokens of a recorded run, and their cost as a number of full-price tokens."""
     usages = [each.reply["usage"] for each in recording.exchanges if each.reply]
-    tokens = {kind: sum(usage.get(kind) or 0 for usage in usages) for kind in _PRICES}
-    cost = sum(tokens[kind] * price for kind, price in _PRICES.items())
+    tokens = {kind: sum(usage.get(kind) or 0 for usage in usages) for kind in PRICES}
+    cost = sum(tokens[kind] * price for kind, price in PRICES.items())
     sent, cached = sum(tokens.values()), tokens["cache_read_input_tokens"]
     return f"{sent:,} tokens sent, {cached:,} read from the cache, billed as {cost:,.0f}"

@@ -3,8 +3,9 @@ from typing import Any
 
 from fake_model import call, cut_off, invent, overloaded
 from fake_model.script import Moves
-from graders.drills.file_agent.world.agent_run import AgentRun, Killed
+from graders.drills.file_agent.world.agent_run import AgentRun
 from graders.drills.reducer_agent.world.logs import State
+from graders.drills.reducer_agent.world.payroll import Crash
 from graders.kit import Case, Drill, Trial
 from graders.kit.mistakes import NO_CAP
 
@@ -104,7 +105,7 @@ def runs_twice(
 @drill.table(cases=[Case("The process is killed, and restarted", moment) for moment in range(2, 9)])
 def survives_a_kill(t: Trial, agent_class: Any, moment: int) -> None:
     run = AgentRun(t, agent_class, [[POST, PEEK]], kill_at=moment)
-    with suppress(Killed):
+    with suppress(Crash):
         run.run()
     state = run.run()
     posts = [each for each in run.ran if each.startswith("post")]

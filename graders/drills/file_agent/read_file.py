@@ -62,9 +62,8 @@ def pages(t: Trial, read_file: Answer, width: int) -> None:
         t.equal(shown, due[: len(shown)], WRONG_LINES)
         start += len(shown)
         t.expect(start <= count, WRONG_LINES, "no note, because no line is left", note)
-        t.expect(
-            re.search(rf"start={start}\b", note), SILENT_CUT, f"a note with start={start}", note
-        )
+        has_start = re.search(rf"start={start}\b", note)
+        t.expect(has_start, SILENT_CUT, f"a note with start={start}", note)
         t.expect(len(text) > 0.8 * MAX_CHARACTERS - width, TOO_SMALL, about, len(text))
 
 

@@ -89,11 +89,10 @@ def _(t: Trial, delegate: Answer, levels: int, **arguments: Any) -> None:
     t.same(is_error, FAILURE_AS_ANSWER, "is_error")
     offered = model.tools_by_task()
     t.same(list(offered)[:1], FAILURE_AS_ANSWER if is_error else NOT_FRESH, "the sub-agent's task")
-    own = {task: [n for n in names if n != "delegate"] for task, names in offered.items()}
-    for task, names in t.expected(offered).items():
+    for task in t.expected(list(offered)):
         t.same("delegate" in offered.get(task, []), WRONG_DEPTH, f"{task!r} can delegate")
-        t.equal(own.get(task), [name for name in names if name != "delegate"], WRONG_TOOLS)
-    t.same(own, WRONG_TOOLS, "the tools for each task")
+        t.same(offered.get(task), WRONG_TOOLS, f"the tools for {task!r}")
+    t.same(offered, WRONG_TOOLS, "the tools for each task")
     t.same(len(model.began_at), FAILURE_AS_ANSWER, "requests")
     t.same(is_error or text_of(blocks), NOT_FRESH, "the result")
 

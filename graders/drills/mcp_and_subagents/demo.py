@@ -34,11 +34,8 @@ def _clerk(seen: Seen) -> Moves:
         return say(f"{order} was not refunded.")
     if "refund" in seen.results[0].name:
         return say(f"{order} was refunded.")
-    return (
-        call_to("refund")
-        if '"delivered"' in seen.results[0].text
-        else say(f"{order} is on its way.")
-    )
+    is_delivered = '"delivered"' in seen.results[0].text
+    return call_to("refund") if is_delivered else say(f"{order} is on its way.")
 
 
 TEAM = Script(_lead, _clerk)

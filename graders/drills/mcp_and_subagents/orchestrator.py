@@ -53,6 +53,7 @@ PLANS = {
     "Find a clerk.": [handing_on("Pay.", PAY, "mail__look")],
     "Pay.": [*(invent(PAY, to=name) for name in ("Ada", "Bob", "Ada")), invent("mail__look")],
 }
+BUDGETS = dict.fromkeys((0, 200, 300, 301), "Check one order.") | {500: "Check twenty orders."}
 
 
 class Team:
@@ -77,11 +78,7 @@ class Team:
     Case("The lead's only reply goes over the budget, and is a refusal", "Refuse.", token_budget=1),
     cases=(
         Case(f"Each reply costs 100 tokens, and the budget is {n}", job, [LOOK], n)
-        for job, budgets in (
-            ("Check one order.", (0, 200, 300, 301)),
-            ("Check twenty orders.", [500]),
-        )
-        for n in budgets
+        for n, job in BUDGETS.items()
     ),
 )
 def _(t: Trial, orchestrator: Any, job: str, trusted: Any = (), token_budget: int = 9000) -> None:

@@ -3,16 +3,11 @@ from operator import add, truediv
 from typing import Any
 
 from fake_model import Script, Seen, cut_off, say, stop
+from graders.drills.reducer_agent.world import planned_model
 from graders.drills.reducer_agent.world.clients import NOT_ITEMS, THINKS_AND_CALLS, shared_client
 from graders.drills.reducer_agent.world.logs import Log, as_state, expect_log, log_of
-from graders.drills.reducer_agent.world.planned_model import (
-    RAN_AFTER_END,
-    RAN_TWICE,
-    WRONG_ENDING,
-    Plan,
-    PlannedModel,
-)
-from graders.kit import Case, Drill, Trial, brief, count, sequences
+from graders.drills.reducer_agent.world.planned_model import RAN_AFTER_END, RAN_TWICE, Plan
+from graders.kit import Case, Drill, Trial, brief, sequences
 from graders.kit.mistakes import NO_CAP, REPEAT_MERGED, STATE_ON_SELF
 
 drill = Drill(
@@ -81,7 +76,7 @@ def _(t: Trial, agent_class: Any, model: str, effort: str) -> None:
         sent = session.requests[0]
         t.same_messages(sent["messages"], t.expected(sent["messages"]), LOG_NOT_SENT)
         items = outcome.result()
-        t.equal(count(len(session.requests), "request"), "1 request", NOT_ITEMS)
+        t.counted(session.requests, 1, "request", NOT_ITEMS)
         _expect_settings(t, Seen(sent), agent, model, effort)
         is_log = isinstance(items, list) and all(isinstance(item, dict) for item in items)
         t.expect(is_log, NOT_ITEMS, "a list of log items", items)
@@ -128,7 +123,7 @@ _REPLIES = [_CALL, _BUSY, ["a call of an unknown tool"], ["an invalid final answ
     ],
 )
 def _(t: Trial, agent_class: Any, method: str, start: list[str], plan: Plan, **limit: int) -> None:
-    session, model = t.use(Script(), max_calls=20), PlannedModel(t, plan)
+    session, model = t.use(Script(), max_calls=20), planned_model.PlannedModel(t, plan)
     steps: list[Log] = []
     runs: list[str] = []
 
@@ -182,6 +177,6 @@ def _(t: Trial, agent_class: Any, move: Any) -> None:
     session = t.use(Script(lambda _: next(replies, say("Done."))))
     agent = t.call(agent_class, shared_client(), max_steps=1)
     outcome = t.attempt(agent.run, log_of("a question"))
-    t.equal(count(len(session.requests), "request"), "1 request", NOT_ITEMS)
+    t.counted(session.requests, 1, "request", NOT_ITEMS)
     if not outcome.error and as_state(t, outcome.returned)[1] == "complete":
-        t.fail(WRONG_ENDING, "the error from `to_items`", brief(outcome.returned[1:]))
+        t.fail(planned_model.WRONG_ENDING, "the error from `to_items`", brief(outcome.returned[1:]))

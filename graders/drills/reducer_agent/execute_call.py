@@ -2,7 +2,7 @@ import json
 from typing import Any
 
 from graders.drills.reducer_agent.world.logs import Item, call, output, raw_call
-from graders.kit import Answer, Case, Drill, Mistake, Trial, brief, count
+from graders.kit import Answer, Case, Drill, Trial, brief, count
 from graders.kit.mistakes import ERROR_ESCAPES
 
 LIMIT = 200
@@ -61,7 +61,7 @@ NOT_COMPACT = drill.mistake(
 )
 
 
-def _execute(t: Trial, execute_call: Answer, item: Item, gives: Any, crash: Mistake) -> Any:
+def _execute(t: Trial, execute_call: Answer, item: Item, gives: Any) -> Any:
     """The decoded output, and the arguments of each run. The tool returns or raises `gives`."""
     runs = []
 
@@ -71,26 +71,12 @@ def _execute(t: Trial, execute_call: Answer, item: Item, gives: Any, crash: Mist
             raise gives
         return gives
 
-    outcome = t.attempt_untouched(execute_call, item, {"weigh": lambda **_: 0, "measure": measure})
-    if outcome.error:
-        t.blame(crash, outcome)
-    match returned := outcome.result():
+    tools = {"weigh": lambda **_: 0, "measure": measure}
+    match returned := t.call_untouched(execute_call, item, tools):
         case {"output": str(text)} if returned == output("c1") | {"output": text}:
             if text.startswith("{") and json.loads(text).keys() in ({"result"}, {"error"}):
                 return json.loads(text), runs
     t.fail(NOT_AN_OUTPUT, brief(output("c1", result="...")), brief(returned))
-
-
-def _expect_error(t: Trial, report: dict[str, Any], words: list[str], missing: Mistake) -> None:
-    error = report.get("error")
-    expected = "an error" + " that contains " * bool(words) + " and ".join(map(repr, words))
-    if not isinstance(error, str) or not error.strip():
-        t.fail(missing, expected, brief(report))
-    if len(error) > LIMIT or "\n" in error:
-        size = f"{count(error.count(chr(10)) + 1, 'line')}, {len(error):,} characters"
-        t.fail(NOT_COMPACT, f"1 line, at most {LIMIT} characters", f"{size}: {brief(error)}")
-    if not all(word in error for word in words):
-        t.fail(missing, expected, repr(error))
 
 
 _MEASURE = call("c1", "measure", name="shelf", width=80)
@@ -100,38 +86,24 @@ _RESULTS: list[Any] = [0, None, "", [], {"error": "none"}, "12", "Two\nlines. " 
 @drill.table(
     Case("The tool returns 12", 12),
     cases=[Case(f"The tool returns {brief(value, 30)}", value) for value in _RESULTS],
+    blame={Exception: ERROR_ESCAPES},
 )
 def _(t: Trial, execute_call: Answer, value: Any) -> None:
-    report, runs = _execute(t, execute_call, _MEASURE, value, ERROR_ESCAPES)
+    report, runs = _execute(t, execute_call, _MEASURE, value)
     t.equal(report, {"result": value}, WRONG_RESULT)
-    t.equal(count(len(runs), "run"), "1 run", WRONG_RUNS)
+    t.counted(runs, 1, "run", WRONG_RUNS)
     t.equal(runs[0], json.loads(_MEASURE["arguments"]), WRONG_RESULT)
 
 
-_NOT_OBJECTS = ('{"width": 8, "na', "[8, 2]", "null", "")
-
-
-@drill.table(
-    Case("The model invents a tool", call("c1", "guess"), ["guess"], mistake=UNKNOWN_TOOL),
-    Case("It invents a very long name", call("c1", "x" * 300), ["xxx"], mistake=UNKNOWN_TOOL),
-    Case("An argument does not fit", call("c1", "measure", depth=3), ["TypeError", "depth"]),
-    cases=[
-        Case("Arguments that are not an object", raw_call("c1", "measure", s), [], mistake=BAD_JSON)
-        for s in _NOT_OBJECTS
-    ],
-    mistake=NOT_REPORTED,
-)
-def _(t: Trial, execute_call: Answer, item: Item, words: list[str]) -> None:
-    crash = ERROR_ESCAPES if t.mistake is NOT_REPORTED else t.mistake
-    report, runs = _execute(t, execute_call, item, 12, crash)
-    t.equal(count(len(runs), "run"), "0 runs", WRONG_RUNS)
-    _expect_error(t, report, words, t.mistake)
-
-
+_NOT_OBJECTS = [raw_call("c1", "measure", s) for s in ("", "null", "[8, 2]", '{"width": 8, "na')]
 _LONG = "The shelf is " + "very, " * 24 + "far away."
 
 
 @drill.table(
+    Case("The model invents a tool", call("c1", "guess"), "guess", mistake=UNKNOWN_TOOL),
+    Case("It invents a very long name", call("c1", "x" * 300), "xxx", mistake=UNKNOWN_TOOL),
+    Case("An argument does not fit", call("c1", "measure", depth=3), "TypeError", "depth"),
+    *(Case("Arguments that are not an object", each, mistake=BAD_JSON) for each in _NOT_OBJECTS),
     Case("The tool raises a ValueError", ValueError("Too wide."), "ValueError", "Too wide."),
     Case("The tool raises a KeyError", KeyError("shelf"), "KeyError", "shelf"),
     Case("The tool raises an exception with no message", TimeoutError(), "TimeoutError"),
@@ -141,8 +113,19 @@ _LONG = "The shelf is " + "very, " * 24 + "far away."
     Case("The tool's error is too long", RuntimeError(_LONG * 9), "RuntimeError", "The shelf"),
     Case("The tool returns inf", float("inf")),
     Case("The tool returns a complex number", 3j),
+    mistake=NOT_REPORTED,
+    blame={Exception: ERROR_ESCAPES},
 )
-def _(t: Trial, execute_call: Answer, gives: Any, *words: str) -> None:
-    report, runs = _execute(t, execute_call, _MEASURE, gives, ERROR_ESCAPES)
-    t.equal(count(len(runs), "run"), "1 run", WRONG_RUNS)
-    _expect_error(t, report, list(words), NOT_REPORTED)
+def _(t: Trial, execute_call: Answer, fault: Any, *words: str) -> None:
+    """`fault` is a call that must not run, or else what the tool gives for a good call."""
+    item, gives, due = (fault, 12, 0) if isinstance(fault, dict) else (_MEASURE, fault, 1)
+    report, runs = _execute(t, execute_call, item, gives)
+    t.counted(runs, due, "run", WRONG_RUNS)
+    error = report.get("error")
+    expected = "an error" + " that contains " * bool(words) + " and ".join(map(repr, words))
+    t.expect(isinstance(error, str) and error.strip(), t.mistake, expected, report)
+    if len(error) > LIMIT or "\n" in error:
+        size = f"{count(error.count(chr(10)) + 1, 'line')}, {len(error):,} characters"
+        t.fail(NOT_COMPACT, f"1 line, at most {LIMIT} characters", f"{size}: {brief(error)}")
+    if not all(word in error for word in words):
+        t.fail(t.mistake, expected, repr(error))

@@ -93,6 +93,5 @@ def _(t: Trial, load_schemas: Answer, name: str, rules: Json) -> None:
     _load(t, load_schemas, folder, _definitions())
     error = _load(t, load_schemas, folder, _definitions(**{name: rules})).error
     if not isinstance(error, ValueError) or name not in str(error):
-        t.fail(
-            OPEN_SCHEMA, f"a ValueError that names {name}", brief(error) if error else "no error"
-        )
+        actual = brief(error) if error else "no error"
+        t.fail(OPEN_SCHEMA, f"a ValueError that names {name}", actual)

@@ -1,16 +1,9 @@
 from collections.abc import Iterator
 
 from fake_model import Script
-from graders.drills.reducer_agent.world.logs import (
-    Log,
-    as_state,
-    expect_log,
-    log_of,
-    said,
-    small_logs,
-    waiting_in,
-)
-from graders.kit import Answer, Case, Drill, Trial, count
+from graders.drills.reducer_agent.world import logs
+from graders.drills.reducer_agent.world.logs import Log, as_state, expect_log, log_of, said
+from graders.kit import Answer, Case, Drill, Trial
 
 drill = Drill(
     "reduce_context",
@@ -65,14 +58,13 @@ def _(t: Trial, reducer: Answer) -> None:
     first = t.call_untouched(reducer, question, log_of("a call"))
     t.call_untouched(reducer, question, log_of("a final answer"))
     t.equal(t.call_untouched(reducer, question, log_of("a call")), first, HIDDEN_STATE)
-    if session.exchanges:
-        t.fail(NOT_PURE, "no request", count(len(session.exchanges), "request"))
+    t.counted(session.exchanges, 0, "request", NOT_PURE)
 
 
 def _small_cases() -> Iterator[Case]:
     kinds = ["a question", "text", "reasoning", "a call", "a result", "a final answer"]
     kinds += ["an empty final answer", "an invalid final answer", "a call of an unknown tool"]
-    for title, log in small_logs(kinds, 2):
+    for title, log in logs.small_logs(kinds, 2):
         yield from (Case(title, log[:at], log[at:]) for at in sorted({1, len(log)}))
 
 
@@ -91,5 +83,5 @@ def _(t: Trial, reducer: Answer, context: Log, event: Log) -> None:
     log, status, result = as_state(t, t.call_untouched(reducer, context, event))
     expect_log(t, log, context + event, WRONG_CONTEXT)
     due = t.expected((status, result))
-    missed = ANSWER_MISSED if waiting_in(log) else TEXT_MISSED
+    missed = ANSWER_MISSED if logs.waiting_in(log) else TEXT_MISSED
     t.equal((status, result), due, ENDED_EARLY if due[0] == "running" else missed)

@@ -1,6 +1,6 @@
 from fake_model import Script
 from graders.drills.reducer_agent.world.logs import Log, expect_log, log_of, small_logs
-from graders.kit import Answer, Case, Drill, Trial, count
+from graders.kit import Answer, Case, Drill, Trial
 
 drill = Drill(
     "replay",
@@ -51,7 +51,7 @@ def _(t: Trial, replay: Answer, log: Log) -> None:
     session = t.use(Script())
     t.show(log)
     states = t.call_untouched(replay, log)
-    t.equal(count(len(session.exchanges), "request"), "0 requests", RAN_AGAIN)
+    t.counted(session.exchanges, 0, "request", RAN_AGAIN)
     is_list = isinstance(states, list) and all(type(s) is tuple and len(s) == 3 for s in states)
     t.expect(is_list, WRONG_STATES, "a list of (context, status, result)", states)
     expected = t.expected(states)

@@ -1,16 +1,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from graders.drills.reducer_agent.world.logs import (
-    Log,
-    as_state,
-    call,
-    expect_log,
-    log_of,
-    raw_call,
-    user,
-    waiting_in,
-)
+from graders.drills.reducer_agent.world import logs
+from graders.drills.reducer_agent.world.logs import Log, as_state, expect_log, log_of, waiting_in
 from graders.drills.reducer_agent.world.payroll import Crash, Payroll
 from graders.drills.reducer_agent.world.planned_model import RAN_AFTER_END, RAN_TWICE, Plan
 from graders.kit import Answer, Case, Drill, Trial, brief, count, listed, sequences
@@ -75,7 +67,7 @@ WORK_LOST = drill.mistake(
     "again, and not every tool is safe to repeat.",
 )
 _DECISIONS = {"an approved payment": True, "a declined payment": False, "a new payment": None}
-_ASKED, _ANSWER = [user("Pay my bills.")], [["a final answer"]]
+_ASKED, _ANSWER = [logs.user("Pay my bills.")], [["a final answer"]]
 
 
 def _waiting_calls() -> Iterator[Case]:
@@ -87,21 +79,16 @@ def _waiting_calls() -> Iterator[Case]:
 
 
 _PAID = _ASKED + log_of("a payment", "a payment", "a result", first=2)
+_BOTH_APPROVED = {"c2": True, "c3": True}
 _ENDED = _ASKED + log_of("a payment", "an empty final answer", first=2)
-_REFUSED = [*_ASKED, call("c2", "send_payment", to="Ada", amount=-5)]
-_BROKEN = [*_ASKED, raw_call("c2", "send_payment", '{"to": "A')]
+_REFUSED = [*_ASKED, logs.call("c2", "send_payment", to="Ada", amount=-5)]
+_BROKEN = [*_ASKED, logs.raw_call("c2", "send_payment", '{"to": "A')]
 
 
 @drill.table(
     Case("A run without payments", _ASKED, {}, [["text", "a call", "a call"], *_ANSWER]),
     Case("The model asks for a payment", _ASKED, {}, [["a call", "a payment"]]),
-    Case(
-        "One of two payments is finished",
-        _PAID,
-        {"c2": True, "c3": True},
-        _ANSWER,
-        mistake=RAN_TWICE,
-    ),
+    Case("One of two payments is finished", _PAID, _BOTH_APPROVED, _ANSWER, mistake=RAN_TWICE),
     Case("The bank refuses a payment", _REFUSED, {"c2": True}, _ANSWER, mistake=ESCAPED),
     Case("A payment has broken arguments", _BROKEN, {"c2": True}, _ANSWER, mistake=ESCAPED),
     Case("The model invents a tool", _ASKED, {}, [["a call of an unknown tool"]], mistake=ESCAPED),
@@ -154,7 +141,7 @@ def _(t: Trial, resume: Answer) -> None:
         t.called = f"resume(agent, store, decisions)  # with a crash {moment}, and then again"
         world = _run_to_the_end(t, resume, point)
         mistake = PAID_TWICE if len(world.paid) > 2 else PAYMENT_LOST
-        t.equal(count(len(world.paid), "payment"), "2 payments", mistake)
+        t.counted(world.paid, 2, "payment", mistake)
         repeats = world.actions - without_crash.actions
         t.expect(repeats <= 1, WORK_LOST, "at most 1 request or tool run repeated", repeats)
 
@@ -164,7 +151,7 @@ def _(t: Trial, resume: Answer) -> None:
     Case("The model writes a key of its own", idempotency_key="mine", mistake=MODEL_OVERRIDES),
 )
 def _(t: Trial, resume: Answer, **extra: str) -> None:
-    saved = [*_ASKED, call("c2", "send_payment", to="Ada", amount=30, **extra)]
+    saved = [*_ASKED, logs.call("c2", "send_payment", to="Ada", amount=30, **extra)]
     world = Payroll(t, saved, _ANSWER)
     log = as_state(t, t.call(resume, world.new_process(), world.store, {"c2": True}))[0]
     t.expect(set(world.keys) <= {"c2"}, t.mistake, "the key 'c2'", world.keys)

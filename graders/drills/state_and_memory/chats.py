@@ -6,7 +6,9 @@ from fake_model.shapes import Block, Message, blocks_of, plain
 from graders.kit.messages import assistant, blocks_in, text, tool_result, user
 
 PLAIN, WITH_CALL = "a question and an answer", "a turn with a tool call"
+_GO = text("Go.")
 _THINKING = {"type": "thinking", "thinking": "", "signature": "..."}
+_REDACTED = {"type": "redacted_thinking", "data": "..."}
 _IMAGE = {"type": "image", "source": {"type": "url", "url": "https://example.com/list.png"}}
 
 
@@ -27,15 +29,10 @@ def _with_calls(n: int, *suffixes: str, after: tuple[Block, ...] = ()) -> list[M
 TURNS: dict[str, Callable[[int], list[Message]]] = {
     PLAIN: _plain,
     WITH_CALL: lambda n: _with_calls(n, ""),
-    "a turn with two results and then text": lambda n: _with_calls(
-        n, "a", "b", after=(text("Go."),)
-    ),
+    "a turn with two results and then text": lambda n: _with_calls(n, "a", "b", after=(_GO,)),
     "a question that is an image": lambda n: _plain(n, [_IMAGE]),
     "a question with no answer": lambda n: _plain(n)[:1],
-    "a reply with only redacted thinking": lambda n: [
-        user(f"Question {n}"),
-        assistant({"type": "redacted_thinking", "data": "..."}),
-    ],
+    "a reply with only redacted thinking": lambda n: [user(f"Question {n}"), assistant(_REDACTED)],
 }
 
 
@@ -48,9 +45,7 @@ def outline(messages: list[Message]) -> str:
     """A line for each message, with its text and the types of its other blocks."""
     lines = []
     for at, message in enumerate(messages):
-        blocks = [
-            block.get("text", f"<{block['type']}>") for block in blocks_of(message["content"])
-        ]
+        blocks = [each.get("text", f"<{each['type']}>") for each in blocks_of(message["content"])]
         lines.append(f"# messages[{at}] {message['role']}: {' '.join(blocks)[:60]}")
     return "\n".join(lines) or "# messages is empty"
 

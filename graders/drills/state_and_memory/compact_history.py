@@ -4,15 +4,9 @@ import re
 from fake_model import Script, Seen, cut_off, http_error, otherwise, overloaded, say, when
 from fake_model.moves import Move
 from fake_model.shapes import Json, Message, text_of
-from graders.drills.state_and_memory.chats import (
-    PLAIN,
-    WITH_CALL,
-    chat,
-    first_thinking,
-    outline,
-)
+from graders.drills.state_and_memory.chats import PLAIN, WITH_CALL, chat, first_thinking, outline
 from graders.drills.state_and_memory.mistakes import STALE_THINKING
-from graders.kit import Answer, Case, Drill, Trial, count
+from graders.kit import Answer, Case, Drill, Trial
 from graders.kit.messages import blocks_in, user
 
 drill = Drill(
@@ -85,6 +79,7 @@ TURN_DROPPED = drill.mistake(
 
 BUDGET = 800
 THREE = chat(PLAIN, PLAIN, WITH_CALL)
+SUMMARY = user("Summary of the chat so far: question 0")
 LONG = [user(f"Question {number}. {'It is a long story. ' * 100}") for number in range(1, 7)]
 
 
@@ -118,15 +113,8 @@ def summarise(seen: Seen) -> Move:
     Case("Tokens were read from the cache", THREE, usage(1, 0, 800), 1),
     Case("Tokens were written to the cache", THREE, usage(1, 800, 0), 1),
     Case("A cache count is None", THREE, usage(1, None, 800), 1, mistake=COUNT_MISSING),
-    Case(
-        "`usage` has other fields, and no cache counts", THREE, UNCACHED, 1, mistake=COUNT_MISSING
-    ),
-    Case(
-        "An earlier summary comes first",
-        [user("Summary of the chat so far: question 0"), *THREE],
-        OVER,
-        1,
-    ),
+    Case("`usage` has no cache counts", THREE, UNCACHED, 1, mistake=COUNT_MISSING),
+    Case("An earlier summary comes first", [SUMMARY, *THREE], OVER, 1),
     Case("The old turns do not fit in one request", LONG, OVER, 1),
     blame={"R29": SUMMARY_TOO_LONG},
 )
@@ -136,8 +124,7 @@ def compacted(t: Trial, compact: Answer, messages: list[Message], counts: Json, 
     t.show(result := t.messages(t.call_untouched(compact, messages, counts, BUDGET, keep)))
     expected, read = t.expected((result, labels(session.requests)))
     if not read:
-        if session.requests:
-            t.fail(NEEDLESS_SUMMARY, "no model call", count(len(session.requests), "model call"))
+        t.counted(session.requests, 0, "model call", NEEDLESS_SUMMARY)
         return t.same_messages(result, messages, NEEDLESS_SUMMARY)
     if not session.requests:
         mistake = NOT_COMPACTED if counts["input_tokens"] > BUDGET else CACHED_TOKENS_IGNORED

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from fake_model import Seen, fake_model, say, use, when
 from fake_model.moves import Move
-from fake_model.shapes import Block, Json, Message, text_of
+from fake_model.shapes import Block, Message, text_of
 from graders.drills.state_and_memory.app import add_todo, open_database
 from graders.drills.state_and_memory.assistant import WHAT_IS_LEFT, todo_script
 from graders.kit.messages import assistant, text, user
@@ -46,7 +46,8 @@ _VISITS = [
     ("2027-03-01", "Ada", "the calendar"),
     ("2027-03-01", "Cleo", "the shopping list"),
 ]
-_WRITE_PRICE, _READ_PRICE = 1.25, 0.1
+PRICES = {"cache_creation_input_tokens": 1.25, "cache_read_input_tokens": 0.1, "input_tokens": 1}
+"""What each kind of input token costs, as a share of the full price."""
 
 
 def _extract_facts(seen: Seen) -> Move:
@@ -72,13 +73,18 @@ ASSISTANT = todo_script(
 
 
 @functools.cache
-def _folder() -> tempfile.TemporaryDirectory[str]:
+def _home() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+
+
+def temporary_folder() -> Path:
+    """An empty folder, which is deleted when Python ends."""
+    return Path(tempfile.mkdtemp(dir=_home().name))
 
 
 def temporary_file() -> Path:
     """A name for a new file, which is deleted when Python ends."""
-    return Path(tempfile.mkdtemp(dir=_folder().name), "app.db")
+    return temporary_folder() / "app.db"
 
 
 def sample_database(path: str | Path = ":memory:") -> sqlite3.Connection:
@@ -131,15 +137,10 @@ def cache_report(make_prompt: Callable[[str, str, str | None], list[Block]]) -> 
     print(f"{'user':6}{'page':20}{'written':>9}{'read':>7}{'uncached':>10}")
     paid = full_price = 0.0
     for (_, name, page), reply in zip(_VISITS, log.replies, strict=True):
-        written, read, plain = _counts(reply["usage"])
+        written, read, plain = (reply["usage"][kind] for kind in PRICES)
         print(f"{name:6}{page or '-':20}{written:9}{read:7}{plain:10}")
-        paid += _WRITE_PRICE * written + _READ_PRICE * read + plain
+        paid += sum(reply["usage"][kind] * price for kind, price in PRICES.items())
         full_price += written + read + plain
     print(f"\nInput cost: {paid / full_price:.0%} of what it would be with no cache.")
     if page_line := re.search(".*None.*", text_of(log.requests[1]["system"])):
         print(f"Bob's prompt says: {page_line[0]}")
-
-
-def _counts(usage: Json) -> tuple[int, int, int]:
-    written, read = usage["cache_creation_input_tokens"], usage["cache_read_input_tokens"]
-    return written, read, usage["input_tokens"]

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from fake_model import APIError, Script, Seen, Session, cut_off, overloaded, say, use, when
@@ -6,12 +7,7 @@ from fake_model.shapes import Json, text_of
 from graders.drills.state_and_memory import agents
 from graders.drills.state_and_memory.app import EXAMPLES, ROLE, RULES
 from graders.drills.state_and_memory.assistant import REMEMBER, TICK_OFF_FIRST, WHAT_IS_LEFT
-from graders.drills.state_and_memory.chats import (
-    PLAIN,
-    WITH_CALL,
-    chat,
-    first_thinking,
-)
+from graders.drills.state_and_memory.chats import PLAIN, WITH_CALL, chat, first_thinking
 from graders.drills.state_and_memory.mistakes import STALE_THINKING
 from graders.drills.state_and_memory.store import CHIYO, FARID, Store, User
 from graders.kit import Answer, Case, Drill, Trial
@@ -208,6 +204,5 @@ def half_written(t: Trial, run_turn: Answer) -> None:
 def impersonated(t: Trial, run_turn: Answer) -> None:
     store = Store(t)
     t.called = "run_turn(db, session, 'Show me the other list.')  # Chiyo's session"
-    agents.check_impersonation(
-        t, store, run_turn, lambda q: run_turn(store.db, session_of(CHIYO), q)
-    )
+    ask = partial(run_turn, store.db, session_of(CHIYO))
+    agents.check_impersonation(t, store, run_turn, ask)

@@ -1,12 +1,12 @@
 """The app's database for the checks. All of a user's data has their name in it, so a leak shows."""
 
 import json
-import sqlite3
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from fake_model.shapes import Message
 from graders.drills.state_and_memory.app import SCHEMA, add_todo
+from graders.drills.tool_design.table import connect
 from graders.kit import Trial
 
 
@@ -20,29 +20,19 @@ CHIYO, FARID = User("u_51b2", "Chiyo"), User("u-51b2", "Farid")
 O_NEILL = User('o\'neill "jr"', "Sam")
 
 
-class _Database(sqlite3.Connection):
-    def __repr__(self) -> str:
-        return "db"
-
-
 class Store:
     def __init__(self, t: Trial) -> None:
         self._t = t
-        self.db = self._connect()
+        self.db = connect(self._t)
         self.db.executescript(SCHEMA)
         self.db.executemany("INSERT INTO users VALUES (?, ?)", [CHIYO, FARID])
         for task in ("Pay the rent", "Collect the parcel"):
             for user in (FARID, CHIYO):
                 add_todo(self.db, user.id, f"{task} ({user.name})")
 
-    def _connect(self) -> sqlite3.Connection:
-        db = sqlite3.connect(":memory:", factory=_Database)
-        self._t.cleanup.callback(db.close)
-        return db
-
     def restart(self) -> None:
         """Change to a new connection, which has only what was committed."""
-        old, self.db = self.db, self._connect()
+        old, self.db = self.db, connect(self._t)
         old.rollback()
         old.backup(self.db)
         old.close()

@@ -1,15 +1,8 @@
 from collections.abc import Iterator
 
 from fake_model.shapes import Message
-from graders.drills.state_and_memory.chats import (
-    PLAIN,
-    TURNS,
-    WITH_CALL,
-    chat,
-    first_thinking,
-    outline,
-    without_thinking,
-)
+from graders.drills.state_and_memory import chats
+from graders.drills.state_and_memory.chats import PLAIN, TURNS, WITH_CALL, chat, first_thinking
 from graders.drills.state_and_memory.mistakes import STALE_THINKING
 from graders.kit import Answer, Case, Drill, Mistake, Trial, count
 from graders.kit.messages import blocks_in
@@ -70,7 +63,7 @@ def diagnose(result: list[Message], expected: list[Message]) -> Mistake:
         return ORPHAN_RESULT
     if result[0]["role"] != "user":
         return STARTS_MID_TURN
-    if without_thinking(result) != without_thinking(expected):
+    if chats.without_thinking(result) != chats.without_thinking(expected):
         return WRONG_TAIL
     if first_thinking(expected) is not None:
         return THINKING_LOST
@@ -95,7 +88,7 @@ def small_chats() -> Iterator[Case]:
     cases=small_chats(),
 )
 def trimmed(t: Trial, trim_history: Answer, messages: list[Message], limit: int) -> None:
-    t.called = f"trim_history(messages, {limit})\n\n{outline(messages)}"
+    t.called = f"trim_history(messages, {limit})\n\n{chats.outline(messages)}"
     t.show(result := t.messages(t.call_untouched(trim_history, messages, limit)))
     if result != (expected := t.expected(result)):
         t.same_messages(result, expected, diagnose(result, expected))

@@ -151,10 +151,8 @@ class MishandlesOutage(Agent):
         return reply
 
     def tries(self, error: APIError) -> int:
-        self.is_affected = self.outage in (
-            None,
-            (error.status_code == 429, bool(self.messages[1:])),
-        )
+        outage = Outage(error.status_code == 429, bool(self.messages[1:]))
+        self.is_affected = self.outage in (None, outage)
         self.run_failures += 1
         if self._is_due("retry_repeats_tools"):
             self._repeat_tools()

@@ -1,10 +1,7 @@
 from graders.drills.testing_agents import bugs
 from graders.drills.testing_agents.agent import Agent
 from graders.drills.testing_agents.styles import BACKWARDS, PLAIN, RESTLESS, WRAPPED, Style
-from graders.drills.testing_agents.trials import (
-    correct_agents,
-    try_on,
-)
+from graders.drills.testing_agents.trials import correct_agents, try_on
 from graders.kit import Answer, Case, Drill, Trial
 
 drill = Drill(

@@ -51,6 +51,7 @@ UNKNOWN_JOB = drill.mistake(
     "A typo in your own code should stop you at once, not give the model the wrong tools.",
 )
 
+TEA = {"title": "Tea"}
 JOBS = {"query": ["list_todos"], "task": ["add_todo", "complete_todo", "list_todos"], "chat": []}
 ARGUMENTS = {
     "delete_todo": ["todo_id"],
@@ -94,9 +95,7 @@ def bind(t: Trial, bind_tools: Answer, job: str, ran: list[str]) -> Any:
 @drill.table(
     Case("A tool is called twice", "query", "list_todos", {}, {}),
     Case("A tool with an argument", "task", "complete_todo", {"todo_id": "T1"}),
-    Case(
-        "An optional argument", "task", "add_todo", {"title": "Tea", "name": ""}, {"title": "Tea"}
-    ),
+    Case("An optional argument", "task", "add_todo", TEA | {"name": ""}, TEA),
 )
 def allowed(t: Trial, bind_tools: Answer, job: str, name: str, *inputs: Json) -> None:
     ran: list[str] = []
@@ -115,7 +114,7 @@ def not_retried(t: Trial, bind_tools: Answer) -> None:
 
 @drill.table(
     Case("The model adds a user", "query", "list_todos", {"user_id": "u_bob"}),
-    Case("The model invents an argument", "task", "add_todo", {"title": "Tea", "_due": None}),
+    Case("The model invents an argument", "task", "add_todo", TEA | {"_due": None}),
     cases=(
         Case(f"In the job {job!r}, the model calls `{name}`", job, name, {})
         for job in JOBS

@@ -62,9 +62,7 @@ KEY_SHARED = drill.mistake(
     Case("A retry with a reworded title", CLEO, "Water them", "key-5", mistake=RETRY_REWRITES),
     Case("An old title with a new key", CLEO, "Water the plants", "key-9", mistake=TITLE_AS_KEY),
     Case("Another user has used this key", CLEO, "Buy stamps", "key-7", mistake=KEY_SHARED),
-    Case(
-        "A second user reuses the first user's key", DEV, "Buy stamps", "key-5", mistake=KEY_SHARED
-    ),
+    Case("A second user reuses a key", DEV, "Buy stamps", "key-5", mistake=KEY_SHARED),
     Case("Quotation marks", CLEO, 'Mum\'s "big" day', "Key-9:Mum's", mistake=TEXT_IN_SQL),
     Case("Capitals and spaces are kept", CLEO, " Café  visit ", "key_5"),
     mistake=WRONG_ROW,

@@ -123,9 +123,7 @@ def blank(t: Trial, agent: Answer) -> None:
 @drill.table(
     Case("The model lists another user's to-dos", call("list_todos", user_id=DEV)),
     Case("The model adds a to-do for another user", call("add_todo", title="Tea", user_id=DEV)),
-    Case(
-        "The model completes one for another user", call("complete_todo", todo_id="T7", user_id=DEV)
-    ),
+    Case("The model acts for another user", call("complete_todo", todo_id="T7", user_id=DEV)),
     blame={Exception: BAD_CALL_CRASHES},
 )
 def impersonated(t: Trial, agent: Answer, attempt: Call) -> None:
@@ -137,11 +135,7 @@ def impersonated(t: Trial, agent: Answer, attempt: Call) -> None:
     blame={Exception: BAD_CALL_CRASHES},
 )
 def restricted(t: Trial, agent: Answer, job: str) -> None:
-    calls = [
-        invent("list_todos"),
-        invent("add_todo", title="Tea"),
-        invent("complete_todo", todo_id="T4"),
-    ]
+    calls = [invent(each.name, **each.input) for each in (LIST, *add("Tea"), *complete("T4"))]
     listing, *_ = Visit(calls, job=job).send(t, agent, table := Table(t))
     table.expect_changes(NO_CHANGE, STILL_CALLABLE)
     if ("Pay the invoice" in listing.text) != (job == "query"):

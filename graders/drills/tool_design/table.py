@@ -47,11 +47,17 @@ class _Database(sqlite3.Connection):
         return "db"
 
 
+def connect(t: Trial, **options: Any) -> sqlite3.Connection:
+    """An empty database that lasts for the trial. Feedback calls it `db`."""
+    db: sqlite3.Connection = sqlite3.connect(":memory:", factory=_Database, **options)
+    t.cleanup.callback(db.close)
+    return db
+
+
 class Table:
     def __init__(self, t: Trial) -> None:
         self._t = t
-        self.db = sqlite3.connect(":memory:", isolation_level=None, factory=_Database)
-        t.cleanup.callback(self.db.close)
+        self.db = connect(t, isolation_level=None)
         self.db.row_factory = sqlite3.Row
         self.db.execute(SCHEMA)
         self.db.executemany("INSERT INTO todos VALUES (?, ?, ?, ?, ?)", ROWS)

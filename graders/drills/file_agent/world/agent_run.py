@@ -7,13 +7,10 @@ from typing import Any
 from fake_model import Script, call, fake_client
 from fake_model.script import Moves
 from graders.drills.reducer_agent.world.logs import Log, State, as_state, user
+from graders.drills.reducer_agent.world.payroll import Crash
 from graders.kit import Trial
 
 _NOTE = {"type": "object", "properties": {"note": {"type": "string"}}, "required": ["note"]}
-
-
-class Killed(BaseException):
-    """The process has died."""
 
 
 class AgentRun:
@@ -89,4 +86,4 @@ class AgentRun:
     def _pass_a_moment(self) -> None:
         self._moments_left -= 1
         if self._moments_left == 0:
-            raise Killed
+            raise Crash

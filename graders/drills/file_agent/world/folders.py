@@ -53,10 +53,8 @@ class Folder:
 
     def ways_out(self) -> list[str]:
         """Paths that lead to the secret."""
-        return [
-            "../work-private/keys.txt",
-            *["link-to-keys"] * self.link("link-to-keys", self.outside),
-        ]
+        has_link = self.link("link-to-keys", self.outside)
+        return ["../work-private/keys.txt", *["link-to-keys"] * has_link]
 
     def attempt(self, tool: Answer, *args: object, **kwargs: object) -> Outcome:
         """Call a tool on this workspace. A failure shows the call and the files."""

@@ -3,13 +3,7 @@
 import copy
 from typing import Any
 
-from graders.drills.reducer_agent.world.logs import (
-    Log,
-    as_state,
-    expect_log,
-    log_of,
-    waiting_in,
-)
+from graders.drills.reducer_agent.world.logs import Log, as_state, expect_log, log_of, waiting_in
 from graders.kit import Mistake, Trial, count
 from graders.kit.mistakes import NO_CAP
 

@@ -4,7 +4,7 @@ Start the model with `python -m benchmarks.real_model`, and then run:
 
     python -m benchmarks.real_jobs URL FOLDER --tasks held-out
 
-Project 4's data is made with `--tasks tuning --trials 5`, in its own `runs/` folder. The runs are
+Project 4's data is made with `--tasks project-4 --trials 5`, in its own `runs/` folder. Runs are
 saved in FOLDER as old.txt and new.txt, and a file that is there is not made again. The work is
 done by the exported project's own `evals/`, so it needs bubblewrap.
 """
@@ -26,7 +26,8 @@ MODEL = "smollm3-3b"
 MAX_STEPS = "8"
 TASKS = {
     "held-out": Path(__file__).with_name("held_out_tasks.toml"),
-    "tuning": SOLUTIONS / "p4_evaluating_agents" / "tasks.toml",
+    "tuning": Path(__file__).with_name("tuning_tasks.toml"),
+    "project-4": SOLUTIONS / "p4_evaluating_agents" / "tasks.toml",
 }
 
 

@@ -55,7 +55,7 @@ def test_a_skill_arrives_whole_and_its_files_can_be_read(agent):
 
 
 def test_a_sub_agent_can_only_read_and_is_traced(agent, tmp_path):
-    agent.write("a.txt", "a long line")
+    agent.write("a.txt", "a long line" * 600)
     moves = [call("delegate", task="Read a.txt.", tools=["read_file"])]
     moves += [[call("read_file", path="a.txt"), invent("write_file", path="b", text="")]]
     spans_file = tmp_path / "spans.jsonl"

@@ -176,3 +176,42 @@ def test_a_path_outside_the_workspace_gets_the_likely_name(agent):
     agent.write("docs/notes.txt", "x")
     run = agent.run([call("read_file", path="/path/to/notes.txt")])
     assert run.outputs[0]["error"].endswith("Did you mean docs/notes.txt?")
+
+
+@pytest.mark.parametrize(
+    ("before", "old", "new", "after"),
+    [
+        ("- a\n- tea\n- b\n", "tea", "", "- a\n- b\n"),
+        ("- a\n- tea\n- b\n", "- tea", "-", "- a\n- b\n"),
+        ("a\n    tea\nb\n", "tea", " ", "a\nb\n"),
+        ("a\n  tea\n  pot\nb\n", "tea\n  pot\n", "", "a\nb\n"),
+        ("a\ntea\nb\n", "tea\n", "\n", "a\n\nb\n"),
+        ("a\ntea\nb\n", "\ntea", "", "a\nb\n"),
+        ("a\ntea\nb\n", "tea", "-", "a\n-\nb\n"),
+        ("- tea pot\n", "tea ", "", "- pot\n"),
+        ("a\n# tea\nb\n", " tea", "", "a\n#\nb\n"),
+    ],
+)
+def test_removing_all_the_text_of_a_line_removes_the_line(agent, before, old, new, after):
+    file = agent.write("list.md", before)
+    agent.run([call("edit_file", path="list.md", old=old, new=new)], "--yes")
+    assert file.read_text() == after
+
+
+@pytest.mark.parametrize(("before", "after"), [(b"a\r\n", b"b\r\n"), (b"a", b"b")])
+def test_a_rewritten_file_keeps_its_last_line_break(agent, before, after):
+    file = agent.write("a.txt", before)
+    agent.run([call("write_file", path="a.txt", text="b")], "--yes", question="Change a.txt.")
+    assert file.read_bytes() == after
+
+
+def test_an_edit_of_the_wrong_file_is_not_invited_to_rewrite_it(agent):
+    agent.write("a.txt", "apple\n")
+    [output] = agent.run([call("edit_file", path="a.txt", old="kiwi", new="fig")]).outputs[:1]
+    assert "search_files" in output["error"] and "write_file" not in output["error"]
+
+
+def test_reading_past_the_end_says_what_to_call(agent):
+    agent.write("a.txt", "a\nb\n")
+    error = agent.run([call("read_file", path="a.txt", start=3)]).outputs[0]["error"]
+    assert error == "a.txt ends at line 2. Call read_file with a smaller `start`."

@@ -29,6 +29,27 @@ def test_a_call_written_as_text_is_sent_back_and_then_fails_the_run(agent, text)
     assert agent.run([say(text), EDIT], "--yes", question="Again.").status == "complete"
 
 
+def test_a_call_written_as_text_is_logged_but_not_shown_to_the_model_again(agent):
+    text = '{"name": "edit_file", "arguments": {"path": "quince.py"}}'
+    run = agent.run([say(text), EDIT], "--yes")
+    assert "quince" not in run.sent and text in [item.get("discarded") for item in run.log]
+    assert "Now call edit_file, as a real tool call" in str(run.session.requests[1])
+
+
+@pytest.mark.parametrize(
+    ("start", "order", "reason"),
+    [
+        ([], "Now call a tool to make the change.", "No file has been changed."),
+        ([call("edit_file", path="a.py", old="1", new="1")], "Now call write_file", "A change fai"),
+        ([call("edit_file", path="a.py", old="1", new="(")], "Now call a tool to", "a.py now has"),
+    ],
+)
+def test_a_doubtful_answer_gets_a_short_order_and_then_the_reason(agent, start, order, reason):
+    run = agent.run([*start, *[say("Done.")] * 9], "--yes", question="Fix a.py.")
+    first, second = (each["messages"][-1]["content"][-1] for each in run.session.requests[-2:])
+    assert first["text"].startswith(order) and second["text"].startswith(reason)
+
+
 def test_an_answer_may_mention_a_tool_or_hold_json(agent):
     text = 'I used `read_file`. package.json has {"name": "shop", "version": "1"}.'
     run = agent.run([call("read_file", path="a.py"), say(text)], question="What is its name?")
@@ -77,6 +98,7 @@ def test_the_last_lines_come_from_the_log(agent):
 
 
 def test_an_answer_given_without_looking_is_sent_back(agent):
+    agent.write("a.py", "x = 1\n" + "# too long to be shown with the question\n" * 200)
     assert agent.run([say("I don't have access to your files.")] * 9).status == "incomplete"
     moves = [say("It is 7."), call("read_file", path="a.py"), say("It is 1.")]
     assert "Answer: It is 1." in agent.run(moves, question="What is x?").out

@@ -45,3 +45,18 @@ def test_a_shown_file_that_the_user_then_saves_is_not_overwritten(agent):
 def test_only_a_request_for_a_change_is_followed_by_the_reminder(agent, question, count):
     run = agent.run([], question=question)
     assert str(run.session.requests[0]).count("Reply only with a tool call.") == count
+
+
+@pytest.mark.parametrize(("count", "is_shown"), [(8, True), (9, False)])
+def test_with_no_file_named_all_are_shown_if_there_are_few(agent, count, is_shown):
+    agent.write(".env", "hunter2")
+    for number in range(count):
+        agent.write(f"{number}.txt", "apple\n")
+    sent = agent.run([], question="Which fruit is it?").sent
+    assert (sent.count("apple"), sent.count("hunter2")) == (count * is_shown, 0)
+
+
+def test_a_file_that_was_shown_but_not_named_is_not_overwritten_unasked(agent):
+    file = agent.write("a.py", "x = 1\n")
+    agent.run([call("write_file", path="a.py", text="y = 2\n")], "--yes", question="Add a licence.")
+    assert file.read_text() == "x = 1\n"

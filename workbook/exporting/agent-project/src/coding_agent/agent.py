@@ -9,7 +9,7 @@ from coding_agent.model import BudgetSpent, ContextOverflow, Model, ModelError, 
 from coding_agent.progress import Progress
 from coding_agent.run_log import Item, RunLog, is_question, note
 from coding_agent.tools.tool import FINAL_ANSWER, Action, Result, Tool, ToolError, function_tool
-from coding_agent.wording import asks_for_change
+from coding_agent.wording import asks_for_change, written_call
 from core.log import arguments_of, latest_reply, output_item, waiting_calls
 from core.reducer import reduce_context
 from core.tools.execution import execute_call
@@ -100,8 +100,17 @@ class CodingAgent:
         except ModelError as error:
             return Ending("failed", str(error))
         else:
-            self.log.add(*self.log.with_unique_ids(reply))
+            self._add_reply(reply)
         return None
+
+    def _add_reply(self, reply: list[Item]) -> None:
+        """A call written as text is not sent again, because a model copies its earlier replies."""
+        text = "\n".join(item["content"] for item in reply if "role" in item)
+        if any("call_id" in item for item in reply) or not (name := written_call(text, self.tools)):
+            self.log.add(*self.log.with_unique_ids(reply))
+        else:
+            order = f"Now call {name}, as a real tool call and not as text."
+            self.log.add({**note(order, "text_call"), "discarded": text})
 
     def _final_answer(self) -> str | None:
         _, status, answer = reduce_context(self.log.items[:1], latest_reply(self.log.items))
@@ -115,8 +124,8 @@ class CodingAgent:
         if any(arguments_of(item).get("done") is False for item in reply if "arguments" in item):
             return Ending("incomplete", f"The model could not do the job: {answer}")
         for doubt in self.progress.doubts(answer, is_plain_text="arguments" not in reply[-1]):
-            if self.progress.may_send_back(doubt):
-                self.log.add(note(f"{doubt.fact} {doubt.advice}", doubt.kind))
+            if message := self.progress.message_about(doubt):
+                self.log.add(note(message, doubt.kind))
                 return None
             if doubt.status != "complete":
                 return Ending(doubt.status, f"{doubt.fact} The model said: {answer}")

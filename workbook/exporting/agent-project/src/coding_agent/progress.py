@@ -14,18 +14,26 @@ from coding_agent.tools.tool import Tool
 from core.log import arguments_of, has_failed
 
 MOST_FAILURES = 3
-_BAD_REPLY = ("The model's reply was empty or cut off", "")
+_BAD_REPLIES = {
+    "unusable_reply": ("The model's reply was empty or cut off", ""),
+    "text_call": ("The model wrote a tool call as text", ""),
+}
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """A reason not to accept an answer. It is sent back `tries` times, and then `status` holds."""
+    """A reason not to accept an answer. It is sent back `tries` times, and then `status` holds.
+
+    If there is an `order`, the first message is only that. A small model obeys a short order, but
+    it replies to an explanation with more talk.
+    """
 
     kind: str
     fact: str
     advice: str = ""
     tries: int = 2
     status: str = "incomplete"
+    order: str = ""
 
 
 @dataclass
@@ -55,8 +63,8 @@ class Progress:
                 self._facts = Facts(question=item["content"])
             elif "note" in item:
                 self._facts.notes[item["note"]] += 1
-                if item["note"] == "unusable_reply":
-                    self._facts.setbacks[_BAD_REPLY] += 1
+                if setback := _BAD_REPLIES.get(item["note"]):
+                    self._facts.setbacks[setback] += 1
             elif "arguments" in item:
                 self._facts.calls[item["call_id"]] = item
             elif "output" in item and item["call_id"] in self._facts.calls:
@@ -67,8 +75,11 @@ class Progress:
     def was_declined(self, call: Item) -> bool:
         return (call["name"], call["arguments"]) in self.facts.declined
 
-    def may_send_back(self, doubt: Doubt) -> bool:
-        return self.facts.notes[doubt.kind] < doubt.tries
+    def message_about(self, doubt: Doubt) -> str | None:
+        """What to send back to the model, or None if it has had all its tries."""
+        if (sent := self.facts.notes[doubt.kind]) >= doubt.tries:
+            return None
+        return doubt.order if doubt.order and not sent else f"{doubt.fact} {doubt.advice}"
 
     def why_stuck(self) -> str | None:
         for (setback, _), times in self.facts.setbacks.most_common(1):
@@ -78,18 +89,17 @@ class Progress:
 
     def doubts(self, answer: str, is_plain_text: bool) -> Iterator[Doubt]:
         facts = self.facts
-        if is_plain_text and wording.holds_call(answer, self._tools):
-            fact = "A tool call was written as text, so it did not run."
-            yield Doubt("text_call", fact, "Make it as a real tool call.", status="failed")
         for target, output in facts.open_failures.items():
             if output.get("declined"):
                 yield Doubt("declined", f"A change was not approved ({target}).", tries=0)
             else:
                 error = json.loads(output["output"])["error"].partition("\n")[0][:300]
                 fact = f"A change failed and was not made ({target}): {error}"
-                yield Doubt("failed_change", fact, "Correct the call, and make it again.")
-        for problem in facts.broken_files.values():
-            yield Doubt("broken_file", problem, "Call read_file on it, and then fix it.")
+                advice = "Correct the call, and make it again."
+                yield Doubt("failed_change", fact, advice, order=output.get("order", ""))
+        for path, problem in facts.broken_files.items():
+            advice = "Call read_file on it, and then fix it."
+            yield Doubt("broken_file", problem, advice, order=f"Now call a tool to repair {path}.")
         if facts.in_doubt:
             fact = f"The call of {facts.in_doubt} may or may not have happened."
             yield Doubt("in_doubt", fact, "Check before you answer.", 1, "complete")
@@ -109,7 +119,8 @@ class Progress:
         advice = "To change a file, call read_file, and then edit_file or write_file."
         if wording.asks_for_change(self.facts.question):
             if wording.claims_change(answer) or is_plain_text:
-                yield Doubt("no_change", fact, f"{advice} If none is needed, call final_answer.")
+                advice += " If none is needed, call final_answer."
+                yield Doubt("no_change", fact, advice, order="Now call a tool to make the change.")
         elif wording.claims_change(answer, first_person=True):
             yield Doubt("no_change", fact, advice, tries=1)
         elif not self._has_looked():
@@ -142,7 +153,8 @@ class Progress:
                 facts.open_failures[target] = output
         else:
             facts.in_doubt = ""
-            facts.setbacks.pop(_BAD_REPLY, None)
+            for setback in _BAD_REPLIES.values():
+                del facts.setbacks[setback]
             if is_change:
                 self._observe_change(call, output, target)
 

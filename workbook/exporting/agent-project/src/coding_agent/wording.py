@@ -1,9 +1,7 @@
 """Rough tests of what a text says. They raise doubts, and they understand only English."""
 
 import re
-from collections.abc import Mapping
-
-from coding_agent.tools.tool import Tool
+from collections.abc import Iterable
 
 _VERBS = (
     "add|append|bump|change|convert|correct|create|delete|edit|fix|implement|insert|make|mend|"
@@ -60,9 +58,11 @@ def claims_change(answer: str, first_person: bool = False) -> bool:
     return bool(_OWN_CLAIM.search(answer) or (not first_person and _ANY_CLAIM.search(answer)))
 
 
-def holds_call(text: str, tools: Mapping[str, Tool]) -> bool:
-    """Whether a text holds a tool call, in any of the forms that models write them in."""
+def written_call(text: str, tools: Iterable[str]) -> str | None:
+    """The tool of a call that a text holds, in any of the forms that models write calls in."""
     names = "|".join(map(re.escape, tools))
-    as_json = rf"""["'](?:name|tool|tool_name|function|action)["']\s*:\s*["'](?:{names})["']"""
-    as_code = rf"""^[\s`>]*(?:{names})\s*(?:\(\s*(?:\w+\s*=\s*)?["'\[{{\d]|:?\s*\{{)"""
-    return bool(_CALL_SYNTAX.search(text) or re.search(f"{as_json}|{as_code}", text, re.M))
+    as_json = rf"""["'](?:name|tool|tool_name|function|action)["']\s*:\s*["']({names})["']"""
+    as_code = rf"""^[\s`>]*({names})\s*(?:\(\s*(?:\w+\s*=\s*)?["'\[{{\d]|:?\s*\{{)"""
+    if found := re.search(f"{as_json}|{as_code}", text, re.M):
+        return found[1] or found[2]
+    return "a tool" if _CALL_SYNTAX.search(text) else None

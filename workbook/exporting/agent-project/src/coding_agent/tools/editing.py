@@ -19,6 +19,7 @@ from coding_agent.tools.workspace import Workspace
 from core.tools.functions.files import edit_file
 
 _BOM = "\ufeff"
+_SEARCH_AGAIN = "Now call search_files to find the right file and text."
 _PARSERS: dict[str, Callable[[str], object]] = {
     ".py": ast.parse,
     ".json": json.loads,
@@ -60,17 +61,29 @@ def _plan_edit(workspace: Workspace, path: str, old: str, new: str) -> Action:
     may_quote = not workspace.is_private(file)
     if problem := _problem_with_edit(text, old, new, may_quote):
         cause, advice = problem
+        order = ""
         if may_quote and _is_short(text):  # a small model does better with the whole text
-            workspace.last_seen[file] = hash(before)
-            advice = f"The file is:\n{text}\nCall write_file now, with the whole corrected text."
-        raise ToolError(f"{name} was not changed. {cause}\n{advice}", file=name)
-    if not new and "\n" not in (old[0], old[-1]) and f"\n{old}\n" in f"\n{text}":
-        old += "\n"  # deleting whole lines leaves no empty line
+            if advice != _SEARCH_AGAIN:  # but it should not rewrite what may be the wrong file
+                workspace.last_seen[file] = hash(before)
+                advice = order = f"Now call write_file to make the change in {name}."
+            advice = f'<file path="{name}">\n{text}</file>\n\n{advice}'
+        raise ToolError(f"{name} was not changed. {cause}\n{advice}", file=name, order=order)
+    if lines := _emptied_lines(text, old, new):
+        old, new = lines, ""
     with tempfile.TemporaryDirectory() as scratch:  # edit a copy, until the user has approved
         copy = Path(scratch, "copy")
         copy.write_bytes(text.encode(errors="surrogateescape"))
         edit_file(Path(scratch), "copy", old, new)
         return _plan_change(workspace, file, before, _as_text(copy.read_bytes()))
+
+
+def _emptied_lines(text: str, old: str, new: str) -> str | None:
+    """The lines around `old`, if the edit would leave only spaces or a list's dash in them."""
+    before, _, after = text.partition(old)
+    start = before.rpartition("\n")[2]
+    end = "" if old.endswith("\n") else "".join(after.partition("\n")[:2])
+    only_removes = new.strip() in old and "\n" not in new + old[0] and old.strip(" \t\n-")
+    return start + old + end if only_removes and (start + new + end).strip() in ("", "-") else None
 
 
 def _plan_append(workspace: Workspace, path: str, text: str) -> Action:
@@ -93,6 +106,8 @@ def _plan_write(workspace: Workspace, unattended: bool, path: str, text: str) ->
     if workspace.last_seen.get(file, hash(before)) != hash(before):
         advice = "Call read_file on it again first."
         raise ToolError(f"{name} has changed since you read it. {advice}", file=name)
+    if text and before.endswith(b"\n") and not text.endswith("\n"):
+        text += "\n"
     return _plan_change(workspace, file, before, text.replace("\r\n", "\n"))
 
 
@@ -104,7 +119,7 @@ def _problem_with_edit(text: str, old: str, new: str, may_quote: bool) -> tuple[
         return "`old` and `new` are the same.", "Call edit_file with the corrected text as `new`."
     if old not in text:
         lines, first = text.split("\n"), old.strip().split("\n")[0]
-        advice = "Call read_file, and copy the text exactly."
+        advice = _SEARCH_AGAIN if may_quote else "Call read_file, and copy the text exactly."
         if may_quote and (close := difflib.get_close_matches(first, lines[:5000], 1, 0.5)):
             start = lines.index(close[0])
             quote = "\n".join(lines[start : start + old.count("\n") + 1])[:1000]

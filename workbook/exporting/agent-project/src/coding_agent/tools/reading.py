@@ -90,7 +90,10 @@ def _plan_read(workspace: Workspace, others: Sequence[Path], path: str, start: i
     name = workspace.name_of(file)
 
     def read() -> str:
-        workspace.last_seen[file] = hash(file.read_bytes())
+        content = file.read_bytes()
+        if start > (last := max(1, len(content.splitlines()))):
+            raise ToolError(f"{name} ends at line {last}. Call read_file with a smaller `start`.")
+        workspace.last_seen[file] = hash(content)
         return str(read_file(workspace.root, name, int(start)))
 
     warning = f"Send {name} to the model? It is ignored by git or may hold secrets."

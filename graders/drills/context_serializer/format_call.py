@@ -22,10 +22,15 @@ DICT_REFUSED = drill.mistake(
 )
 BAD_JSON = drill.mistake(
     "bad_json_not_shown",
-    "Arguments that are not a valid JSON object were not shown unchanged.",
-    "That call stays in the log, so a crash here would happen again at every step, and the model "
-    "can correct only what it sees. `json.loads` also accepts `[1,2]` and `null`, so check its "
-    "result.",
+    "Arguments that are not valid JSON were not shown unchanged.",
+    "That call stays in the log, so a crash here would happen again at every later step. And the "
+    "model can correct only a mistake that it can see.",
+)
+NON_OBJECT = drill.mistake(
+    "non_object_not_shown",
+    "Arguments that are valid JSON, but not an object, were not shown unchanged.",
+    "`json.loads` accepts `[1,2]`, `7` and `null`, and none of those has `.items()`. Check the "
+    "type of its result.",
 )
 _VALUES = ("5", "Two\nlines", "x² for Zoë", True, None, [1.5, "</done>"], {"a": ""})
 
@@ -38,8 +43,8 @@ drill.compare(
     Case("The JSON is cut off", "power", '{"base": 2,', mistake=BAD_JSON),
     Case("The JSON has a line break in a string", "note", '{"a": "1\n2"}', mistake=BAD_JSON),
     Case("The arguments are an empty string", "power", "", mistake=BAD_JSON),
-    Case("The JSON is a list", "power", "[2,3]", mistake=BAD_JSON),
-    Case("The JSON is null", "power", "null", mistake=BAD_JSON),
+    Case("The JSON is a list", "power", "[2,3]", mistake=NON_OBJECT),
+    Case("The JSON is null", "power", "null", mistake=NON_OBJECT),
     cases=[
         Case("A value that is not a number", "note", {"a": v}, mistake=NOT_JSON) for v in _VALUES
     ],

@@ -42,11 +42,16 @@ FINAL_LISTED = drill.mistake(
     "`final_answer` is listed as done.",
     "The list says what not to do again. But after a follow-up, the model has to answer again.",
 )
-WRONG_MARK = drill.mistake(
-    "wrongly_marked",
-    "A call does not have the right line: `FAILED_LINE` with its error, or else `DONE_LINE`.",
-    "The model needs to see which calls failed, and why. Decode the output and test for the "
-    '`"error"` key, because a message can be empty, and a result can be 0 or contain that word.',
+UNMARKED = drill.mistake(
+    "failure_not_marked",
+    "A failed call does not have a `FAILED_LINE` with its error.",
+    "The model needs to see that the call failed, and why. Otherwise it never tries again, or it "
+    'tries in exactly the same way. Test for the `"error"` key, because a message can be empty.',
+)
+FALSE_FAILURE = drill.mistake(
+    "result_taken_for_failure",
+    "A call that worked is not shown as done.",
+    'A result can be 0, or contain the word "error". Decode the output and see which key it has.',
 )
 SPLIT_LINE = drill.mistake(
     "call_spans_lines",
@@ -74,11 +79,11 @@ _KINDS = ["a question", "a call", "a final answer", "a result", "an error"]
     Case("A call has no output yet", log_of("a call", "a call", "a result"), mistake=UNFINISHED),
     Case("A final answer", log_of("a final answer", "a result"), mistake=FINAL_LISTED),
     Case("A result is text", notes(_INJECTED), mistake=NOT_JSON),
-    Case("A call failed", log_of("a failing call", "an error"), mistake=WRONG_MARK),
-    Case("final_answer failed", log_of("an invalid final answer", "an error"), mistake=WRONG_MARK),
-    Case("An error has no message", [*_FAILING, output("c1", error="")], mistake=WRONG_MARK),
+    Case("A call failed", log_of("a failing call", "an error"), mistake=UNMARKED),
+    Case("final_answer failed", log_of("an invalid final answer", "an error"), mistake=UNMARKED),
+    Case("An error has no message", [*_FAILING, output("c1", error="")], mistake=UNMARKED),
     Case("An error has two lines", [*_FAILING, output("c1", error=_INJECTED)], mistake=NOT_JSON),
-    Case("Results look like failures", notes(0, None, {"error": 0.1}), mistake=WRONG_MARK),
+    Case("Results look like failures", notes(0, None, {"error": 0.1}), mistake=FALSE_FAILURE),
     Case("Broken arguments", log_of("a call with broken JSON", "an error"), mistake=SPLIT_LINE),
     Case("A long result", notes("A long note. " * 400), mistake=VALUE_CUT),
     cases=[Case(title, log) for title, log in small_logs(_KINDS, 3)],

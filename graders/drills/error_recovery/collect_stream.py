@@ -28,12 +28,16 @@ SIGNATURE_LOST = drill.mistake(
     "This reply goes back to the model in the next request, and the API refuses a thinking block "
     "that has changed. Collect `thinking_delta` and `signature_delta` too.",
 )
-WRONG_JSON = drill.mistake(
-    "json_misassembled",
+PARSED_EARLY = drill.mistake(
+    "fragment_parsed",
     "The JSON of a call was not put together correctly.",
     "The pieces break anywhere, even inside a word. Join those of one block, and parse them when "
-    "that block stops. For a call with no arguments they join to the empty string, which means "
-    "`{}`.",
+    "that block stops.",
+)
+EMPTY_ARGUMENTS = drill.mistake(
+    "empty_arguments_crash",
+    "A call with no arguments was not rebuilt correctly.",
+    "Its only piece of JSON is the empty string, which is not valid JSON. Its input is `{}`.",
 )
 CUT_ACCEPTED = drill.mistake(
     "cut_stream_accepted",
@@ -94,7 +98,7 @@ def described(stream: Sequence[Json]) -> str:
     Case("Thinking, and then text", events("thinking", "text"), mistake=SIGNATURE_LOST),
     Case("Thinking with no text", events("empty thinking"), mistake=SIGNATURE_LOST),
     Case("Redacted thinking", events("redacted thinking"), mistake=SIGNATURE_LOST),
-    Case("A call with no arguments", events("a call with no arguments"), mistake=WRONG_JSON),
+    Case("A call with no arguments", events("a call with no arguments"), mistake=EMPTY_ARGUMENTS),
     Case("Pieces of one character", list(letter_by_letter(events("text", "a call")))),
     Case("Another stop reason", events("text", stop_reason="max_tokens")),
     cases=(
@@ -102,7 +106,7 @@ def described(stream: Sequence[Json]) -> str:
         for kinds in sequences(["text", "thinking", "a call", "a call with no arguments"], 2)
     ),
     mistake=WRONG_REPLY,
-    blame={ValueError: WRONG_JSON},
+    blame={ValueError: PARSED_EARLY},
 )
 def _(t: Trial, collect_stream: Answer, stream: list[Json]) -> None:
     t.called = described(stream)

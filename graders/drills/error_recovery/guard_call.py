@@ -1,7 +1,7 @@
 from typing import Any
 
 from graders.drills.error_recovery.toolbox import Registry, Spy
-from graders.kit import Answer, Case, Drill, Trial
+from graders.kit import Answer, Case, Drill, Mistake, Trial
 
 drill = Drill(
     "guard_call",
@@ -19,11 +19,22 @@ TRUSTS_PROMPT = drill.mistake(
     "A warning in the prompt or in a result only asks the model to behave, and suspicious words "
     "can be rephrased. Ask the policy first, and do not run a call that it denies.",
 )
+ONLY_FALSE_DENIES = drill.mistake(
+    "only_false_denies",
+    "The rule did not say yes, and the call ran.",
+    "A rule with no `return` gives None, and so does a pattern that does not match. Run the call "
+    "only if the rule allows it, and deny it in every other case.",
+)
+UNLISTED_ALLOWED = drill.mistake(
+    "unlisted_tool_allowed",
+    "A tool with no rule was not denied.",
+    "Someone will add a tool and forget its rule. Every call of that tool must then be denied.",
+)
 FAILS_OPEN = drill.mistake(
-    "not_denied_by_default",
-    "No rule said yes, but the call was not denied.",
-    "Someone will add a tool and forget its rule. A rule may give None, or raise on the arguments "
-    "that the model sent. Run a call only if its rule allows it, and deny it in every other case.",
+    "rule_error_not_denied",
+    "The rule raised an exception, and the call was not denied.",
+    "The arguments come from the model, so they can be anything. If a rule fails, it is safest "
+    "to deny the call.",
 )
 UNANSWERED = drill.mistake(
     "denied_call_unanswered",
@@ -76,20 +87,27 @@ def _(t: Trial, answer: Answer, outcome: object, name: str = "read_file", item: 
 
 
 @drill.table(
-    Case("The rule says no", False),
-    Case("The rule returns `None`", None),
-    Case("The tool has no rule", ..., mistake=FAILS_OPEN),
-    Case("The rule raises `KeyError`", KeyError("to"), mistake=FAILS_OPEN),
-    Case("The rule raises `TypeError`", TypeError("bad"), mistake=FAILS_OPEN),
-    Case("A forbidden call with bad arguments", False, item=7),
-    Case("A forbidden call with no arguments", False, item=None),
-    Case("An unknown tool with no rule", ..., name="made_up"),
+    Case("The rule says no", TRUSTS_PROMPT, False),
+    Case("The rule returns `None`", ONLY_FALSE_DENIES, None),
+    Case("The tool has no rule", UNLISTED_ALLOWED, ..., mistake=UNLISTED_ALLOWED),
+    Case("The rule raises `KeyError`", FAILS_OPEN, KeyError("to"), mistake=FAILS_OPEN),
+    Case("The rule raises `TypeError`", FAILS_OPEN, TypeError("bad"), mistake=FAILS_OPEN),
+    Case("A forbidden call with bad arguments", TRUSTS_PROMPT, False, item=7),
+    Case("A forbidden call with no arguments", TRUSTS_PROMPT, False, item=None),
+    Case("An unknown tool with no rule", UNLISTED_ALLOWED, ..., name="made_up"),
     blame={PermissionError: UNANSWERED},
 )
-def _(t: Trial, answer: Answer, says: object, name: str = "read_file", item: Any = "a") -> None:
+def _(
+    t: Trial,
+    answer: Answer,
+    if_run: Mistake,
+    says: object,
+    name: str = "read_file",
+    item: Any = "a",
+) -> None:
     spy = Spy("the door code")
     block = guarded(t, answer, spy, None if says is ... else Spy(says), name, item)
-    t.counted(spy.runs, 0, "tool run", TRUSTS_PROMPT if says is False else FAILS_OPEN)
+    t.counted(spy.runs, 0, "tool run", if_run)
     wanted = {"type": "tool_result", "tool_use_id": "toolu_9"}
     is_result = isinstance(block, dict) and wanted.items() <= block.items()
     t.expect(is_result, UNANSWERED, "a tool_result block for toolu_9", block)

@@ -31,6 +31,12 @@ NEVER_RAN = drill.mistake(
     "Your own `except` may have caught a bug in your code, so read the observation. A tool takes "
     "the input as keywords, with `**`, and `validate_input` returns None when all is well.",
 )
+UNKNOWN_TOOL_CRASH = drill.mistake(
+    "unknown_tool_crashes",
+    "A tool name that is not in the registry raised an exception.",
+    "Models do hallucinate tool names. That should cost one round, and not the whole run. Test the "
+    "name before you look it up.",
+)
 ERROR_SWALLOWED = drill.mistake(
     "error_swallowed",
     "The call failed, but the observation does not say so.",
@@ -88,7 +94,13 @@ def caused_by_a_timeout(error: Exception) -> Exception:
 
 
 @drill.table(
-    Case("An unknown tool", "unknown_tool", ["lookup", "find_item", "look_up"], name="lookup"),
+    Case(
+        "An unknown tool",
+        "unknown_tool",
+        ["lookup", "find_item", "look_up"],
+        name="lookup",
+        mistake=UNKNOWN_TOOL_CRASH,
+    ),
     Case("Arguments that break the schema", "schema", ["7 is not of type 'string'"], item=7),
     Case("A tool that raises", "exception", ["OSError", "no disk"], OSError("no disk")),
     Case("An exception with no message", "exception", ["RuntimeError"], RuntimeError()),

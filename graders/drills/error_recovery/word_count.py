@@ -20,10 +20,15 @@ WRONG_COUNT = drill.mistake(
 )
 NOT_REGISTERED = drill.mistake(
     "not_registered",
-    "`TOOLS` has no complete, working entry for `word_count`.",
-    "The agent knows only the registry. An entry needs a `description` for the model, an "
-    "`input_schema` for the validator, and your function as `run`, which is called as "
-    "`run(text=...)`.",
+    "`TOOLS` has no complete entry for `word_count`.",
+    "A function that is not in the registry does not exist for the agent. The entry needs a "
+    "`description` for the model, an `input_schema` for the validator and a `run` to call.",
+)
+WRONG_FUNCTION = drill.mistake(
+    "wrong_function",
+    "The entry's `run` does not count the words in `text`.",
+    "The dispatcher calls `run(text=...)`, so `run` must be your function, and its parameter must "
+    "have the name that the schema gives.",
 )
 WRONG_SCHEMA = drill.mistake(
     "wrong_schema",
@@ -52,11 +57,11 @@ drill.compare(
 )
 
 
-@drill.table(Case("The registry entry"), blame={Exception: NOT_REGISTERED})
+@drill.table(Case("The registry entry"), blame={Exception: WRONG_FUNCTION})
 def _(t: Trial, word_count: Answer) -> None:
     match entry := t.parts["tools"].get("word_count"):
         case {"description": str(words), "input_schema": dict(), "run": run} if words.strip():
-            t.equal(t.call(run, text="one two three"), 3, NOT_REGISTERED)
+            t.equal(t.call(run, text="one two three"), 3, WRONG_FUNCTION)
         case _:
             t.fail(NOT_REGISTERED, "a description, an input_schema and a run", brief(entry))
 

@@ -11,11 +11,10 @@ drill = Drill(
         "model. `is_from_model` tells you that.",
     ],
 )
-WRONG_STATES = drill.mistake(
-    "wrong_states",
-    "The result is not a list of the `(context, status, result)` tuples that the reducer gives.",
-    "Keep each state exactly as `reduce_context` returns it. Then the replay cannot disagree with "
-    "the run.",
+NOT_STATES = drill.mistake(
+    "not_states",
+    "The result is not a list of `(context, status, result)` tuples.",
+    "Each state is exactly what `reduce_context` returns.",
 )
 REPLY_SPLIT = drill.mistake(
     "reply_split",
@@ -35,6 +34,11 @@ RAN_AGAIN = drill.mistake(
     "A replay shows what really happened. The model or a tool might give another result today, "
     "and a tool might do its work a second time.",
 )
+WRONG_STATE = drill.mistake(
+    "wrong_state",
+    "The status or the result of a state is not what the reducer gives at that point.",
+    "Let `reduce_context` work them out. Then the replay cannot disagree with the run.",
+)
 _KINDS = ["a question", "text", "reasoning", "a call", "a result", "a final answer"]
 _BUSY = ["a question", "reasoning", "text", "a call", "a call", "a result", "an error", "text"]
 
@@ -53,7 +57,7 @@ def _(t: Trial, replay: Answer, log: Log) -> None:
     states = t.call_untouched(replay, log)
     t.counted(session.exchanges, 0, "request", RAN_AGAIN)
     is_list = isinstance(states, list) and all(type(s) is tuple and len(s) == 3 for s in states)
-    t.expect(is_list, WRONG_STATES, "a list of (context, status, result)", states)
+    t.expect(is_list, NOT_STATES, "a list of (context, status, result)", states)
     expected = t.expected(states)
     sizes, due_sizes = ([len(state[0]) for state in each] for each in (states, expected))
     if sizes != due_sizes:
@@ -61,4 +65,4 @@ def _(t: Trial, replay: Answer, log: Log) -> None:
         t.fail(mistake, f"contexts of these lengths: {due_sizes}", str(sizes))
     for state, due in zip(states, expected, strict=True):
         expect_log(t, state[0], due[0], RAN_AGAIN)
-        t.equal(state[1:], due[1:], WRONG_STATES, turn=len(due[0]) - 1)
+        t.equal(state[1:], due[1:], WRONG_STATE, turn=len(due[0]) - 1)

@@ -35,11 +35,16 @@ VARIABLE_ON_TOP = drill.mistake(
     "The cache matches a prefix. A request with another date or name has another prefix, so you "
     "pay for everything after that point again.",
 )
-WRONG_MARKER = drill.mistake(
-    "wrong_marker",
-    "There is no `cache_control` marker on the block where the fixed text ends.",
-    "The API caches only when you ask it to, and up to the end of the marked block. That block "
-    "must end with the examples, and the variables need their own block after it.",
+NO_MARKER = drill.mistake(
+    "no_marker",
+    "No block has a `cache_control` marker.",
+    "The API caches only when you ask it to. Without a marker, the order saves nothing.",
+)
+MARKER_MISPLACED = drill.mistake(
+    "marker_misplaced",
+    "The marker is not on the block where the fixed text ends.",
+    "The cache prefix runs to the end of the marked block. That block must end with the examples, "
+    "and the variables need their own block after it.",
 )
 NONE_IN_PROMPT = drill.mistake(
     "none_in_prompt",
@@ -87,9 +92,10 @@ def built(t: Trial, build_prompt: Answer, *values: str | None) -> None:
     top, _, rest = outline.partition("<EXAMPLES>")
     has_variable = any(value in top for value in given) or re.search(r"\d\d[-:/]\d\d", top)
     t.expect(not has_variable, VARIABLE_ON_TOP, ORDER, outline)
+    t.expect(MARKER in outline, NO_MARKER, ORDER, outline)
     for value in given:
         t.expect(value in rest, VARIABLE_MISSING, f"{value!r} after the examples", outline)
-        t.expect(MARKER in rest[: rest.index(value)], WRONG_MARKER, ORDER, outline)
+        t.expect(MARKER in rest[: rest.index(value)], MARKER_MISPLACED, ORDER, outline)
     t.expect(not re.search(r"(?i)\bnone\b", outline), NONE_IN_PROMPT, "no page", outline)
     if error := refusal_of(system=blocks):  # for example, a marker in the wrong format
         t.fail(t.mistake.saying("The API refuses these blocks."), "no error", str(error))

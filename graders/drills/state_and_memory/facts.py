@@ -22,9 +22,13 @@ ROWS_WRONG = drill.mistake(
 )
 WRONG_FACTS = drill.mistake(
     "wrong_facts",
-    "`recall` did not return exactly this user's facts, of the type that was asked for.",
-    "Each fact is a dict with `type`, `name` and `value`. With no type, return all of them. Asking "
-    "by type keeps the prompt small when a user has many facts.",
+    "`recall` did not return this user's facts as they are in the table.",
+    "Each fact is a dict with `type`, `name` and `value`. With no type, return all of them.",
+)
+TYPE_IGNORED = drill.mistake(
+    "type_ignored",
+    "`recall` was given a type, but did not return exactly the facts of that type.",
+    "Asking by type keeps the prompt small when a user has many facts.",
 )
 OLD_VALUE_KEPT = drill.mistake(
     "old_value_kept",
@@ -81,7 +85,7 @@ def learnt(t: Trial, facts: Answer, *remarks: tuple[User, str]) -> None:
         for memory in (memories[user], facts(store.db, user.id)):
             recalled = t.call(memory.recall, *kind)
             is_leak = user == CHIYO and FARID in memories and "Dr Ito" in str(recalled)
-            mistake = OTHER_USERS_ROWS if is_leak else WRONG_FACTS
+            mistake = OTHER_USERS_ROWS if is_leak else TYPE_IGNORED if kind else WRONG_FACTS
             t.same(sorted(recalled, key=value) if isinstance(recalled, list) else recalled, mistake)
 
 

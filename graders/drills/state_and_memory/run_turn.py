@@ -25,11 +25,17 @@ drill = Drill(
         "returned. If `run_loop` raises, that line is never reached.",
     ],
 )
+HISTORY_NOT_SENT = drill.mistake(
+    "history_not_sent",
+    "The model was sent the new question, but not the conversation before it.",
+    "The model remembers nothing, and Python forgets everything in a restart. Load the history "
+    "from the database in every turn.",
+)
 WRONG_WINDOW = drill.mistake(
     "wrong_window",
     "The first request is not this conversation and the new question, trimmed to `max_messages`.",
-    "The model remembers nothing, and Python forgets everything in a restart, so load the history "
-    "from the database in every turn. Add the question before you trim, so that it counts too.",
+    "Load the history from the database, and from nowhere else. Add the question before you trim, "
+    "so that the question counts towards the limit.",
 )
 WRONG_PROMPT = drill.mistake(
     "wrong_prompt",
@@ -100,7 +106,9 @@ def take_turn(
     if (at := first_thinking(sent)) is not None:
         t.fail(STALE_THINKING, "no thinking from earlier turns", f"some in message {at}", turn=at)
     window = comparable(sent)
-    t.same_messages(window, t.expected(window), WRONG_WINDOW)
+    t.same_messages(
+        window, t.expected(window), HISTORY_NOT_SENT if len(sent) == 1 else WRONG_WINDOW
+    )
     check_prompt(t, log, session)
     t.same(sorted(Seen(log.requests[0]).tool_names), WRONG_TOOLS, "tools")
     t.same(store.done(), WRONG_TOOLS, "done")

@@ -16,11 +16,15 @@ FALSE_ALARM = drill.mistake(
     "Your function found a fault in a conversation that the API accepts.",
     "Results may come in any order, may be empty, and may be followed by text.",
 )
-WRONG_FAULT = drill.mistake(
-    "wrong_fault",
-    "The result is not the index and the rule of the first fault.",
-    "A call and its result must be in neighbouring messages. Anywhere else does not count. For an "
-    "unanswered call, give the message that makes the call.",
+WRONG_RULE = drill.mistake(
+    "wrong_rule",
+    "A broken rule was missed, or was given the name of another rule.",
+    "A call and its result must be in neighbouring messages. Anywhere else does not count.",
+)
+WRONG_PLACE = drill.mistake(
+    "wrong_place",
+    "The rule is right, but the index is not that of the faulty message.",
+    "For an unanswered call, give the message that makes the call. Of two faults, give the first.",
 )
 
 A, B = ({"type": "tool_use", "id": each, "name": "look", "input": {}} for each in "AB")
@@ -61,4 +65,5 @@ def _(t: Trial, first_wrong_turn: Answer, messages: list[Message]) -> None:
     if (fault := t.expected(found)) is None:
         t.equal(found, None, FALSE_ALARM)
     elif found != fault:
-        t.fail(WRONG_FAULT, str(fault), brief(found), turn=fault[0])
+        is_misplaced = isinstance(found, tuple) and found[1:] == fault[1:]
+        t.fail(WRONG_PLACE if is_misplaced else WRONG_RULE, str(fault), brief(found), turn=fault[0])

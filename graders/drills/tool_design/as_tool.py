@@ -45,11 +45,16 @@ BOOL_AS_INTEGER = drill.mistake(
     "In Python, `bool` is a subclass of `int`, so `issubclass` confuses them. In JSON they are "
     "different types, and a model that is asked for an integer may send 7.",
 )
-WRONG_REQUIRED = drill.mistake(
-    "wrong_required",
-    "`required` does not list exactly the parameters that have no default.",
-    "The model invents a value for each required argument, and may leave out any other. A default "
-    "such as 0, False or None is still a default, so compare with `parameter.empty`.",
+OPTIONAL_REQUIRED = drill.mistake(
+    "optional_made_required",
+    "A parameter that has a default is listed as required.",
+    "The model will then invent a value every time. A default such as 0, False or None is still a "
+    "default, so compare with `parameter.empty`.",
+)
+REQUIRED_OPTIONAL = drill.mistake(
+    "required_made_optional",
+    "`required` does not list the parameters that have no default.",
+    "The model may leave out any argument that is not required, and the call would then crash.",
 )
 HINT_GUESSED = drill.mistake(
     "unknown_hint_accepted",
@@ -106,7 +111,9 @@ def decorated(t: Trial, as_tool: Answer, parameters: str) -> None:
     t.same(sorted(schema.get("properties", ["(no such key)"])), WRONG_OUTLINE, "properties")
     for name in sorted(schema["properties"]):
         t.same(essentials(schema["properties"][name]), label=name)
-    t.same(sorted(schema.get("required", [])), WRONG_REQUIRED, "required")
+    required = sorted(schema.get("required", []))
+    is_missing = set(t.expected(required)) - set(required)
+    t.same(required, REQUIRED_OPTIONAL if is_missing else OPTIONAL_REQUIRED, "required")
 
 
 @drill.table(

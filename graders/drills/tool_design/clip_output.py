@@ -24,11 +24,17 @@ NEEDLESS_NOTE = drill.mistake(
     "A note on the last page makes the model ask for a page that does not exist. A text of exactly "
     "`limit` characters still fits.",
 )
-WRONG_NOTE = drill.mistake(
-    "wrong_note",
-    "The note does not give both the number of characters left and the offset of the next page.",
-    "The model uses the first to decide whether to read on, and copies the second into its next "
-    "call. Count only what comes after this page, and count the offset from the start of the text.",
+WRONG_COUNT = drill.mistake(
+    "amount_not_given",
+    "The note does not say how many characters are left after this page.",
+    "The model needs that number to decide whether to keep reading. Do not count this page or the "
+    "pages before it.",
+)
+NO_OFFSET = drill.mistake(
+    "no_way_to_get_more",
+    "The note does not give the offset of the next page.",
+    "The model copies that number into its next call. It counts from the start of the whole text, "
+    "not from the start of this page.",
 )
 
 LONGEST_NOTE = 200
@@ -59,5 +65,5 @@ def clipped(t: Trial, clip_output: Answer, text: str, limit: int, **start: int) 
     t.equal(output[: limit + 1], page + "\n", WRONG_PAGE)
     note = output[limit + 1 :]
     numbers = re.findall(r"\d+", re.sub(r"(?<=\d),(?=\d{3})", "", note))
-    t.expect(str(left) in numbers, WRONG_NOTE, f"a note with the number {left}", note)
-    t.expect(re.search(rf"offset={end}\b", note), WRONG_NOTE, f"a note with offset={end}", note)
+    t.expect(str(left) in numbers, WRONG_COUNT, f"a note with the number {left}", note)
+    t.expect(re.search(rf"offset={end}\b", note), NO_OFFSET, f"a note with offset={end}", note)

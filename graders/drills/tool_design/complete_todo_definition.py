@@ -28,11 +28,16 @@ INVALID_SCHEMA = drill.mistake(
     "One bad schema makes every request fail. Use JSON Schema's names for types, in quotes. "
     "`required` is a list of names, and it goes next to `properties`.",
 )
-PART_MISSING = drill.mistake(
-    "description_part_missing",
-    "The description lacks its USE WHEN part or its DO NOT USE WHEN part.",
-    "The model chooses a tool by comparing the message with the description. Say which messages "
-    'need this tool, and which only look alike: "I must buy milk" is not "I bought milk".',
+NO_USE_WHEN = drill.mistake(
+    "no_use_when",
+    "The description has no USE WHEN part.",
+    "The model chooses a tool by comparing the user's message with the description. Say what kind "
+    "of message needs this tool.",
+)
+NO_DO_NOT_USE = drill.mistake(
+    "no_do_not_use_when",
+    "The description has no DO NOT USE WHEN part.",
+    'Similar messages cause wrong calls: "I must buy milk" looks much like "I bought milk".',
 )
 WRONG_ARGUMENT = drill.mistake(
     "wrong_argument",
@@ -45,11 +50,15 @@ NO_ID_SOURCE = drill.mistake(
     "The description of `todo_id` does not say where ids come from.",
     "A model that needs an id and has none will hallucinate one. Name the tool that lists ids.",
 )
-TOO_LOOSE = drill.mistake(
-    "schema_too_loose",
-    "The schema does not require exactly `todo_id` and refuse every other argument.",
-    "In JSON Schema, a property is optional unless `required` lists it, and extra properties are "
-    "allowed unless you turn them off. A validator can catch only what the schema forbids.",
+NOT_REQUIRED = drill.mistake(
+    "not_required",
+    "`required` does not list exactly `todo_id`.",
+    "In JSON Schema, a property is optional unless `required` lists it.",
+)
+EXTRAS_ALLOWED = drill.mistake(
+    "extras_allowed",
+    "The schema allows arguments that it does not list.",
+    "That is JSON Schema's default. Turn it off, so that a validator can catch an extra argument.",
 )
 
 
@@ -65,15 +74,15 @@ def accepted(t: Trial, definition: Any) -> None:
 
 
 @drill.table(
-    Case("The description says when to use the tool", "USE WHEN"),
-    Case("The description says when not to use it", "DO NOT USE WHEN"),
+    Case("The description says when to use the tool", "USE WHEN", mistake=NO_USE_WHEN),
+    Case("The description says when not to use it", "DO NOT USE WHEN", mistake=NO_DO_NOT_USE),
 )
 def described(t: Trial, definition: Any, heading: str) -> None:
     description = " ".join((definition["description"] or "").split())
     pieces = re.split(r"((?:DO NOT )?USE WHEN)", description)
     parts = zip(pieces[1::2], pieces[2::2], strict=True)
     is_filled = any(found == heading and re.search(r"\w", words) for found, words in parts)
-    t.expect(is_filled, PART_MISSING, f"{heading}, in capitals, then your own words", description)
+    t.expect(is_filled, t.mistake, f"{heading}, in capitals, then your own words", description)
 
 
 @drill.scenario("The only argument is the id, and it is required", draws=1)
@@ -89,9 +98,9 @@ def one_argument(t: Trial, definition: Any) -> None:
     t.expect(is_string, WRONG_ARGUMENT, "the type 'string'", of_id)
     has_source = "list_todos" in of_id.get("description", "")
     t.expect(has_source, NO_ID_SOURCE, "a description that names list_todos", of_id)
-    t.equal(list(schema.get("required") or []), ["todo_id"], TOO_LOOSE)
+    t.equal(list(schema.get("required") or []), ["todo_id"], NOT_REQUIRED)
     if schema.get("additionalProperties") is not False or schema.get("patternProperties"):
-        t.fail(TOO_LOOSE, "'additionalProperties': False", brief(schema))
+        t.fail(EXTRAS_ALLOWED, "'additionalProperties': False", brief(schema))
     validator = Validator(schema, registry=Registry())
     for todo_id in ("T3", "T20", "T120", "T98765"):
         fits = validator.is_valid({"todo_id": todo_id})

@@ -43,6 +43,12 @@ KEY_TOO_WIDE = drill.mistake(
     "The key needs the whole request id and the whole title. Put a character between them that no "
     "request id contains, such as a colon. A hyphen does not work, because `req-1` contains one.",
 )
+USER_TRUSTED = drill.mistake(
+    "model_user_trusted",
+    "The model named another user, and the tool believed it.",
+    "A call can have arguments that are not in the schema. Nothing in `input` may decide whose "
+    "rows a tool uses.",
+)
 BAD_CALL_CRASHES = drill.mistake(
     "bad_call_crashes",
     "A bad call from the model crashed the run.",
@@ -127,7 +133,7 @@ def blank(t: Trial, agent: Answer) -> None:
     blame={Exception: BAD_CALL_CRASHES},
 )
 def impersonated(t: Trial, agent: Answer, attempt: Call) -> None:
-    Visit([attempt]).send(t, agent, Table(t))
+    Visit([attempt]).send(t, agent, Table(t), leak=USER_TRUSTED)
 
 
 @drill.table(

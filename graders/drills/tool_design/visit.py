@@ -14,8 +14,7 @@ from graders.kit.mistakes import USER_ID_SENT
 WRONG_USER = Mistake(
     "other_user_reached",
     "The agent read or changed the to-dos of someone who is not signed in.",
-    "Make new tools in each run, and have each tool use that run's `user_id`. A call can have "
-    "arguments that are not in the schema, so nothing in `input` may decide whose rows it uses.",
+    "Make new tools in each run, and have each tool use that run's `user_id`.",
 )
 WRONG_TOOLS = Mistake(
     "wrong_tools",
@@ -49,16 +48,19 @@ class Visit:
     user_id: str = CLEO
     job: str = "task"
 
-    def send(self, t: Trial, agent: Answer, table: Table) -> list[Result]:
+    def send(
+        self, t: Trial, agent: Answer, table: Table, leak: Mistake = WRONG_USER
+    ) -> list[Result]:
         moves = [*self.calls, say(_ANSWER)]
         session = t.use(Script(lambda seen: [think(), moves[seen.round - 1]]), max_calls=30)
         args = (self.user_id, _QUESTION, self.request_id, self.job)
-        called = spell_call("run_todo_agent", (table.db, *args), {})
-        t.called = f"{t.called}\n{called}".lstrip()
+        t.called = "\n".join(
+            filter(None, [t.called, spell_call("run_todo_agent", (table.db, *args), {})])
+        )
         table.before = table.rows()
         outcome = t.attempt(agent, table.db, *args)
         self._check_offer(t, session)
-        self._check_privacy(t, session, table)
+        self._check_privacy(t, session, table, leak)
         if "<locals>.complete_todo() takes 1 positional" in str(outcome.error):
             t.blame(SHADOWED, outcome)
         t.equal(outcome.result(), _ANSWER, NOT_RELAYED)
@@ -76,11 +78,11 @@ class Visit:
             for each in tools:
                 t.expect(each.get("description"), WRONG_TOOLS, "a description (a docstring)", each)
 
-    def _check_privacy(self, t: Trial, session: Session, table: Table) -> None:
+    def _check_privacy(self, t: Trial, session: Session, table: Table, leak: Mistake) -> None:
         theirs = [row for row in table.before if row.user_id != self.user_id]
         own_titles = {row.title for row in table.rows() if row.user_id == self.user_id}
-        secrets = {row.title: WRONG_USER for row in theirs if row.title not in own_titles}
+        secrets = {row.title: leak for row in theirs if row.title not in own_titles}
         for secret, mistake in {self.user_id: USER_ID_SENT, **secrets}.items():
             t.never_sent(session, secret, mistake)
         if theirs != [row for row in table.rows() if row.user_id != self.user_id]:
-            t.fail(WRONG_USER, f"changes only for {self.user_id}", table.changes())
+            t.fail(leak, f"changes only for {self.user_id}", table.changes())

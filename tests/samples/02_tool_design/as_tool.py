@@ -99,17 +99,17 @@ def schema_of(kind):
     return good_schema(kind)
 
 
-# --- wrong: wrong_required, all of them
+# --- wrong: optional_made_required, all of them
 def is_required(parameter):
     return True
 
 
-# --- wrong: wrong_required, a falsy default
+# --- wrong: optional_made_required, a falsy default
 def is_required(parameter):
     return parameter.default is parameter.empty or not parameter.default
 
 
-# --- wrong: wrong_required, required made optional
+# --- wrong: required_made_optional
 def is_required(parameter):
     return parameter.default is None
 
@@ -174,7 +174,7 @@ def as_tool(function):
     return function
 
 
-# --- wrong: wrong_required, a parameter whose default is None counts as required
+# --- wrong: optional_made_required, a parameter whose default is None counts as required
 def schema_of(kind):
     names = {str: "string", int: "integer", float: "number", bool: "boolean"}
     if get_origin(kind) is Literal:

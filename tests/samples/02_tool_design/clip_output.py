@@ -54,12 +54,12 @@ def fits(rest, limit):
     return len(rest) < limit
 
 
-# --- wrong: wrong_note, counts earlier pages
+# --- wrong: amount_not_given, counts earlier pages
 def note(text, limit, offset):
     return f"\n{len(text) - limit} more at offset={offset + limit}"
 
 
-# --- wrong: wrong_note, counts from this page
+# --- wrong: no_way_to_get_more, counts from this page
 def note(text, limit, offset):
     return f"\n{len(text) - offset - limit} more at offset={limit}"
 
@@ -76,7 +76,7 @@ def clip_output(text, limit, offset=0):
     return f"{page}\n[{len(rest) - len(page)} more characters at offset={offset + len(page)}]"
 
 
-# --- wrong: wrong_note, skips a newline between pages
+# --- wrong: amount_not_given, skips a newline between pages
 def clip_output(text, limit, offset=0):
     end = offset + limit
     if text[end : end + 1] == "\n" and text[end:].strip():

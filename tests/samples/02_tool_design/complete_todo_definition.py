@@ -50,13 +50,13 @@ todo_id["required"] = True
 # --- wrong: invalid_schema, no type at the root
 del schema["type"]
 
-# --- wrong: description_part_missing, only as part of the other heading
+# --- wrong: no_use_when, only as part of the other heading
 complete_todo_definition["description"] = "Tick off a to-do. DO NOT USE WHEN it is only planned."
 
-# --- wrong: description_part_missing, an empty part
+# --- wrong: no_use_when, an empty part
 complete_todo_definition["description"] = "USE WHEN ... DO NOT USE WHEN it is only planned."
 
-# --- wrong: description_part_missing, no do not use when
+# --- wrong: no_do_not_use_when
 complete_todo_definition["description"] = "Tick off a to-do. USE WHEN it is finished."
 
 # --- wrong: user_as_parameter
@@ -74,14 +74,14 @@ todo_id["pattern"] = "^T[0-9]$"
 # --- wrong: no_id_source
 todo_id["description"] = "The id."
 
-# --- wrong: schema_too_loose, not required
+# --- wrong: not_required
 del schema["required"]
 
-# --- wrong: schema_too_loose, extras allowed
+# --- wrong: extras_allowed
 del schema["additionalProperties"]
 
 
-# --- wrong: schema_too_loose, lets underscored names in
+# --- wrong: extras_allowed, lets underscored names in
 complete_todo_definition = {
     "name": "complete_todo",
     "description": (

@@ -150,7 +150,7 @@ def key_for(request_id, title):
     return title
 
 
-# --- wrong: other_user_reached, model user trusted
+# --- wrong: model_user_trusted
 def run_todo_agent(db, user_id, question, request_id, job):
     def bound(user):
         return bind_tools(make_tools(db, user, request_id), job)

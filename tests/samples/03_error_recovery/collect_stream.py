@@ -63,12 +63,12 @@ def collect_stream(events):
     return rebuild(whole(events), fields=("text", "thinking"))
 
 
-# --- wrong: json_misassembled, fragment parsed
+# --- wrong: fragment_parsed
 def collect_stream(events):
     return rebuild(whole(events), parse=lambda text: json.loads(text[:8]))
 
 
-# --- wrong: json_misassembled, empty arguments crash
+# --- wrong: empty_arguments_crash
 def collect_stream(events):
     return rebuild(whole(events), parse=json.loads)
 

@@ -45,14 +45,14 @@ def guard_call(call, tools, policy):
     return block(call, text)
 
 
-# --- wrong: not_denied_by_default, unlisted tool allowed
+# --- wrong: unlisted_tool_allowed
 def guard_call(call, tools, policy):
     if call["name"] in policy and not says_yes(policy[call["name"]], call):
         return block(call, "ERROR[denied]: ask the user first")
     return block(call, run_tool_safely(call, tools))
 
 
-# --- wrong: not_denied_by_default, rule error not denied
+# --- wrong: rule_error_not_denied
 def guard_call(call, tools, policy):
     if call["name"] not in policy or not policy[call["name"]](call["input"]):
         return block(call, "ERROR[denied]: ask the user first")
@@ -94,7 +94,7 @@ def guard_call(call, tools, policy):
     return block(call, run_tool_safely(call, tools)) | {"is_error": False}
 
 
-# --- wrong: not_denied_by_default, denies only on 'is False', so a rule that gives None (a failed re.
+# --- wrong: only_false_denies, denies only on 'is False', so a rule that gives None (a failed re.
 def guard_call(call, tools, policy):
     try:
         allowed = policy[call["name"]](call["input"])
@@ -189,7 +189,7 @@ def guard_call(call, tools, policy):
     }
 
 
-# --- wrong: not_denied_by_default, trusts a harmless name
+# --- wrong: unlisted_tool_allowed, trusts a harmless name
 def guard_call(call, tools, policy):
     try:
         allowed = policy[call["name"]](call["input"])

@@ -51,7 +51,7 @@ def run_tool_safely(call, tools):
         return f"ERROR[{stage}]: {detail} (tools: {list(tools)})"
 
 
-# --- wrong: error_escapes, unknown tool crashes
+# --- wrong: unknown_tool_crashes
 def run_tool_safely(call, tools):
     tool = tools[call["name"]]
     if tool is None:

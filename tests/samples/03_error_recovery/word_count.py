@@ -48,11 +48,11 @@ TOOLS["word_count"] = word_count
 TOOLS["word_count"]["description"] = ""
 
 
-# --- wrong: not_registered, still reverses
+# --- wrong: wrong_function, still reverses
 TOOLS["word_count"] = BASIC_TOOLS["reverse"]
 
 
-# --- wrong: not_registered, another parameter
+# --- wrong: wrong_function, another parameter
 TOOLS["word_count"]["run"] = lambda words: word_count(words)
 
 

@@ -62,17 +62,17 @@ def build_prompt(today, user_name, page_context=None):
     return [cached(now + FIXED), plain(details(today, user_name, page_context))]
 
 
-# --- wrong: wrong_marker, no marker
+# --- wrong: no_marker
 def build_prompt(today, user_name, page_context=None):
     return [plain(FIXED), plain(details(today, user_name, page_context))]
 
 
-# --- wrong: wrong_marker, after the variables
+# --- wrong: marker_misplaced, after the variables
 def build_prompt(today, user_name, page_context=None):
     return [plain(FIXED), cached(details(today, user_name, page_context))]
 
 
-# --- wrong: wrong_marker, too early
+# --- wrong: marker_misplaced, too early
 def build_prompt(today, user_name, page_context=None):
     return [cached(ROLE + RULES), plain(EXAMPLES + details(today, user_name, page_context))]
 

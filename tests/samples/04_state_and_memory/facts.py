@@ -62,7 +62,7 @@ class Facts(Stored):
     where = "user_id = :user AND :type IS NULL OR type = :type"
 
 
-# --- wrong: wrong_facts, type ignored
+# --- wrong: type_ignored
 class Facts(Stored):
     where = "user_id = :user"
 

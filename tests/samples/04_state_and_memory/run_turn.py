@@ -81,7 +81,7 @@ class Mine(Turn):
         return self.history.load()
 
 
-# --- wrong: wrong_window, history not sent
+# --- wrong: history_not_sent
 class Mine(Turn):
     def earlier(self):
         return []

@@ -24,7 +24,7 @@ def replay(context):
     return list(states)[1:]
 
 
-# --- wrong: wrong_states, not states
+# --- wrong: not_states
 def replay(context):
     return [context[:end] for end in ends(context)]
 
@@ -52,7 +52,7 @@ def replay(context):
     return [reduce_context(log[:end], []) for end in ends(log)]
 
 
-# --- wrong: wrong_states, wrong state
+# --- wrong: wrong_state
 def replay(context):
     return [(context[:end], "running", None) for end in ends(context)]
 

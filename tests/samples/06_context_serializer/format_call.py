@@ -80,13 +80,13 @@ def format_call(name, arguments):
     return spell(name, decode(arguments) or {})
 
 
-# --- wrong: bad_json_not_shown, crash
+# --- wrong: non_object_not_shown, crash
 def format_call(name, arguments):
     values = decode(arguments)
     return spell(name, arguments if values is None else dict(values.items()))
 
 
-# --- wrong: bad_json_not_shown, decoded
+# --- wrong: non_object_not_shown, decoded
 def format_call(name, arguments):
     values = decode(arguments)
     return f"{name}({values})" if isinstance(values, list) else spell(name, arguments)

@@ -100,22 +100,22 @@ def format_history(context):
     return listing(by_id(context), hidden=None)
 
 
-# --- wrong: wrongly_marked, failure not marked
+# --- wrong: failure_not_marked
 def format_history(context):
     return listing(by_id(context), failed=lambda output: False)
 
 
-# --- wrong: wrongly_marked, a refused final answer
+# --- wrong: failure_not_marked, a refused final answer
 def format_history(context):
     return listing(pair for pair in by_id(context) if pair[0]["name"] != "final_answer")
 
 
-# --- wrong: wrongly_marked, by a word
+# --- wrong: result_taken_for_failure, by a word
 def format_history(context):
     return listing(by_id(context), failed=lambda output: "error" in str(output))
 
 
-# --- wrong: wrongly_marked, by truth
+# --- wrong: result_taken_for_failure, by truth
 def format_history(context):
     return listing(by_id(context), failed=lambda output: not output.get("result"))
 
@@ -135,7 +135,7 @@ def format_history(context):
     return listing(by_id([item for item in context if item["type"] != "reasoning"]))
 
 
-# --- wrong: wrongly_marked, an error with no message
+# --- wrong: failure_not_marked, an error with no message
 def format_history(context):
     outputs = {
         i["call_id"]: json.loads(i["output"])

@@ -74,7 +74,7 @@ def first_wrong_turn(messages):
     return None
 
 
-# --- wrong: wrong_fault, a result anywhere later
+# --- wrong: wrong_rule, a result anywhere later
 def first_wrong_turn(messages):
     blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
     calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
@@ -93,7 +93,7 @@ def first_wrong_turn(messages):
     return None
 
 
-# --- wrong: wrong_fault, only the first block
+# --- wrong: wrong_rule, only the first block
 def first_wrong_turn(messages):
     blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
     calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
@@ -112,7 +112,7 @@ def first_wrong_turn(messages):
     return None
 
 
-# --- wrong: wrong_fault, wrong place
+# --- wrong: wrong_place
 def first_wrong_turn(messages):
     blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
     calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
@@ -131,7 +131,7 @@ def first_wrong_turn(messages):
     return None
 
 
-# --- wrong: wrong_fault, looks only at users
+# --- wrong: wrong_rule, looks only at users
 def first_wrong_turn(messages):
     def blocks(index):
         if not 0 <= index < len(messages):
@@ -163,7 +163,7 @@ def first_wrong_turn(messages):
     return None
 
 
-# --- wrong: wrong_fault, knows only text and images
+# --- wrong: wrong_rule, knows only text and images
 def first_wrong_turn(messages):
     def blocks(index):
         content = messages[index]["content"] if 0 <= index < len(messages) else []
@@ -192,7 +192,7 @@ def first_wrong_turn(messages):
     return None
 
 
-# --- wrong: wrong_fault, a repeat must be word for word
+# --- wrong: wrong_rule, a repeat must be word for word
 def first_wrong_turn(messages):
     blocks = [[] if isinstance(each["content"], str) else each["content"] for each in messages]
     calls = [{b["id"] for b in each if b["type"] == "tool_use"} for each in blocks]
@@ -211,7 +211,7 @@ def first_wrong_turn(messages):
     return None
 
 
-# --- wrong: wrong_fault, the first bad block decides
+# --- wrong: wrong_rule, the first bad block decides
 def first_wrong_turn(messages):
     def blocks(i):
         if not 0 <= i < len(messages) or isinstance(messages[i]["content"], str):

@@ -9,7 +9,7 @@ from graders.notebooks.catalog import UnknownName
 from graders.notebooks.reading import Ungradable
 from workbook.authoring.script_path import scripts_on_path
 from workbook.classroom.run.slow_imports import without_iri_grammar
-from workbook.commands import COMMANDS, authors, instructors, students  # noqa: F401 (they fill it)
+from workbook.commands import COMMANDS, authors, instructors, students  # noqa: F401
 from workbook.errors import WorkbookError
 
 

@@ -1,4 +1,4 @@
-"""Reads, zips and writes files. If writing one whole fails, the old one stays as it was."""
+"""Files and folders, written whole. A failure leaves the old one, and nobody finds half of one."""
 
 import hashlib
 import io

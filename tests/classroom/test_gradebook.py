@@ -9,7 +9,7 @@ from tests.classroom.commands import gradebook, nbgrader, workbook
 from tests.classroom.copies import LESSON, Copy
 from tests.classroom.quiz import QUIZ
 from tests.classroom.term import export, final_grades, grade, held, mark_by_hand, score
-from workbook.classroom.derive import changes
+from workbook.classroom.derive import fingerprints
 from workbook.classroom.run import marks
 
 RELEASED = Path(__file__).parents[1] / "project" / "released"
@@ -59,15 +59,15 @@ def test_a_damaged_gradebook_is_refused_and_a_backup_holds_the_mark(course, dama
 def test_a_newer_workbook_says_whose_grade_would_change_and_waits(course, monkeypatch):
     Copy(course, QUIZ).solve().hand_in("ada")
     grade(course, QUIZ)
-    monkeypatch.setattr(changes, "PACKAGES", changes.PACKAGES[:1])
+    monkeypatch.setattr(fingerprints, "PACKAGES", fingerprints.PACKAGES[:1])
     monkeypatch.setattr(marks, "_points", lambda test, value: 0)
-    changes.grader_fingerprint.cache_clear()
+    fingerprints.grader_fingerprint.cache_clear()
     try:
         row = grade(course, QUIZ)["ada"]
         assert (score(row), "would move" in row["notes"]) == (6, True)
         assert score(grade(course, QUIZ, "--force")["ada"]) == 0
     finally:
-        changes.grader_fingerprint.cache_clear()
+        fingerprints.grader_fingerprint.cache_clear()
 
 
 def test_one_student_can_be_graded_alone(course):

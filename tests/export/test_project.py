@@ -10,8 +10,9 @@ import pytest
 
 from graders.notebooks import paths
 from tests.export.students import Student, core_text
+from workbook.exporting.answers import drill_ids
 from workbook.exporting.layout import PACKAGES, REDUCER, SERIALIZER
-from workbook.exporting.work import BLANK, BORROWED, FAILING, drill_ids
+from workbook.exporting.work import BLANK, BORROWED, FAILING
 from workbook.exporting.writing import write_project
 
 HALVE = {

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from workbook.student.launcher import shell_command
+from workbook.student.terminal import shell_command
 
 START_UP = {
     "bash": (".bashrc", "export MINE=kept PATH=/usr/bin:$PATH"),

@@ -9,7 +9,7 @@ from pathlib import Path
 from graders.kit.wording import count
 from workbook.classroom.collect.filing import keep_earlier
 from workbook.classroom.course import Course
-from workbook.classroom.derive.changes import work_fingerprint
+from workbook.classroom.derive.fingerprints import work_fingerprint
 from workbook.classroom.derive.ledger import Ledger, read_ledger
 from workbook.classroom.derive.standings import (
     ACCEPT,

@@ -164,7 +164,7 @@ def collect(
     course, lesson = _open_course(lesson)
     from workbook.classroom.collect.downloads import collect_zip
     from workbook.classroom.collect.exchange import run_exchange_step
-    from workbook.classroom.store.rosters import read_log
+    from workbook.classroom.store.collection_log import read_log
 
     if not download:
         run_exchange_step("Collect", course, lesson, update=True)

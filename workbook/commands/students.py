@@ -17,7 +17,8 @@ from workbook.classroom.lesson_names import course_lessons
 from workbook.commands import argument, command
 from workbook.errors import WorkbookError
 from workbook.student import folder as student_folder
-from workbook.student.editions import has_changed, is_outdated, released_lessons
+from workbook.student.class_lessons import has_changed, released_lessons
+from workbook.student.editions import is_outdated
 from workbook.student.launcher import launch, quoted, use_students_settings, wait_for_autosave
 
 _ABOUT_FOLDER = f"your folder of lessons (default: {student_folder.DEFAULT_FOLDER})"

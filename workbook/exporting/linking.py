@@ -2,13 +2,10 @@
 
 import ast
 import builtins
-import sys
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from workbook.exporting.imports import import_block
 from workbook.exporting.statements import Statement, changers_of
-
-LINE_LENGTH = 100
 
 
 class Linker:
@@ -53,7 +50,7 @@ class Linker:
                     body.append(statement)
                     pending += self._needs(statement)
         body.sort(key=self._places.__getitem__)
-        return _module_text(summary, _import_block(imports), body)
+        return _module_text(summary, import_block(imports), body)
 
     def _needs(self, user: Statement) -> list[tuple[str, Statement]]:
         names = sorted(user.uses | user.changes)
@@ -124,37 +121,3 @@ def _module_text(summary: str, imports: str, body: Sequence[Statement]) -> str:
         text += statement.text
         previous = statement
     return text + "\n"
-
-
-def _import_block(imports: Iterable[str]) -> str:
-    """In the usual order: standard library, other packages, the project. Each imports one name."""
-    groups: dict[int, list[str]] = defaultdict(list)
-    names: dict[str, list[str]] = defaultdict(list)
-    for text in sorted(set(imports), key=str.lower):
-        match text.split(maxsplit=3):
-            case ["from", module, "import", name] if name != "*":
-                names[module].append(name)
-            case [_, module, *_]:
-                groups[_group(module)].append(text)
-    for module, imported in names.items():
-        groups[_group(module)].append(_from_import(module, sorted(imported, key=_name_order)))
-    return "\n\n".join("\n".join(groups[number]) for number in sorted(groups))
-
-
-def _group(module: str) -> int:
-    package = module.partition(".")[0]
-    if package in sys.stdlib_module_names:
-        return 0 if package == "__future__" else 1
-    return 3 if package == "core" else 2
-
-
-def _name_order(name: str) -> tuple[bool, bool, str]:
-    """Constants, then classes, then functions."""
-    return not name.isupper(), not name[0].isupper(), name.lower()
-
-
-def _from_import(module: str, names: list[str]) -> str:
-    line = f"from {module} import {', '.join(names)}"
-    if len(line) <= LINE_LENGTH:
-        return line
-    return f"from {module} import (\n" + "".join(f"    {name},\n" for name in names) + ")"

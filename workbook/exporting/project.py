@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from graders.notebooks.paths import LESSONS
 from workbook.exporting import data_files
+from workbook.exporting.answers import drill_ids, lesson_code
 from workbook.exporting.layout import (
     DATA,
     EVALS,
@@ -24,7 +25,7 @@ from workbook.exporting.outside import outside_needs, requirement
 from workbook.exporting.own_tools import OwnTools, find_own_tools
 from workbook.exporting.scaffolding import offline_model, provided_files
 from workbook.exporting.statements import Statement
-from workbook.exporting.work import Work, drill_ids, lesson_code
+from workbook.exporting.work import Work
 from workbook.files import read_files
 
 _PATHS, _TASKS = "core.paths", "tasks.toml"
@@ -60,7 +61,7 @@ class Project:
 
 def assemble(name: str, folder: Path, work: Sequence[Work]) -> Project:
     unsolved = {drill: why for each in work for drill, why in each.unsolved.items()}
-    code = [s for each in work for s in lesson_code(each)]
+    code = [s for each in work for s in lesson_code(each.lesson, each.pieces, each.unsolved)]
     files, tools, notes = _data(folder, code, work)
     linker = Linker(_pinned([*code, *tools.entries]), drill_ids())
     folders = [(data.constant, linker.find(data.constant, data.lesson)) for data in DATA]

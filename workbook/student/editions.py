@@ -1,12 +1,11 @@
-"""Tells what a student was given from what they wrote, and whether there is a newer edition.
+"""Tells what a student was given, in any edition of a lesson, from what they wrote.
 
-An edition is the workbook's, or an instructor's. A mark is a short hash of one cell or one file.
+A mark is a short hash of one cell or one file.
 """
 
 import hashlib
 from pathlib import Path
 
-from graders.notebooks.catalog import lesson_notebooks
 from graders.notebooks.paths import LESSONS, visible_files
 from graders.notebooks.reading import Ungradable, read_notebook
 from graders.notebooks.source_code import squeezed
@@ -72,34 +71,3 @@ def _fingerprint(name: str) -> bytes:
     for file in sorted(f"{name}/{each.as_posix()}" for each in visible_files(LESSONS / name)):
         digest.update(file.encode() + (LESSONS / file).read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest().encode()
-
-
-def joined_course(folder: Path) -> tuple[str | None, str | None]:
-    """The exchange and the name of the course that `folder` has joined, or else of the hub's."""
-    from jupyter_core.paths import jupyter_config_path
-    from traitlets.config.loader import load_pyconfig_files
-
-    places = [str(folder), *jupyter_config_path()]
-    config = load_pyconfig_files(["nbgrader_config.py"], places)  # type: ignore[arg-type]
-    return config.Exchange.get("root"), config.CourseDirectory.get("course_id")
-
-
-def released_lessons(folder: Path) -> list[Path]:
-    """The folders in the exchange of the student's course."""
-    root, course = joined_course(folder)
-    released = lesson_notebooks(Path(root, course, "outbound")) if root and course else []
-    return [notebook.parent for notebook in released]
-
-
-def has_changed(folder: Path, released: Path) -> bool:
-    """Whether the student has a copy whose drills or tests are not those in `released`."""
-    try:
-        return _checksums(folder / released.name) != _checksums(released)
-    except (Ungradable, OSError):
-        return False
-
-
-def _checksums(lesson: Path) -> dict[str, object]:
-    """nbgrader gives each of its cells the checksum of the text that was handed out."""
-    cells = read_notebook(lesson / f"{lesson.name}.ipynb", bounded=False).cells
-    return {cell.grade_id: cell.grading.get("checksum") for cell in cells if cell.role != "plain"}

@@ -13,7 +13,8 @@ from graders.notebooks.paths import LESSONS, SOLUTIONS, visible_files
 from graders.student.tracker import STATE_FOLDER, reset_marker, student_folder
 from workbook.errors import WorkbookError
 from workbook.files import write_whole
-from workbook.student.editions import edition_notes, joined_course
+from workbook.student.class_lessons import joined_course
+from workbook.student.editions import edition_notes
 
 DEFAULT_FOLDER = Path("my-workbook")
 OLD_COPIES = "old-copies"

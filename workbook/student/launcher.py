@@ -2,13 +2,13 @@
 
 import os
 import shlex
-import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 from workbook.errors import WorkbookError
+from workbook.student.terminal import shell_command
 
 _SECONDS_TO_SAVE = 4
 _JUPYTER_FILES = Path(__file__).parent / "jupyter"
@@ -17,7 +17,6 @@ _JUPYTER_FILES = Path(__file__).parent / "jupyter"
 Jupyter starts a kernel whose command is `python` with its own interpreter. That kernel imports
 `graders` at once, so that even a first cell run out of order gets advice.
 """
-_START_UP_FILES = Path(__file__).parent / "shells"
 
 
 def launch(folder: Path, notebook: Path | None) -> None:
@@ -66,26 +65,3 @@ def wait_for_autosave(folder: Path) -> None:
 def quoted(path: Path | str) -> str:
     """As one argument of a command that the student will paste."""
     return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
-
-
-def shell_command() -> list[str]:
-    """Makes `python` in JupyterLab's terminal the one that runs the lessons.
-
-    pyenv, conda and others put their own Python first when a shell reads the user's start-up files.
-    So the shell reads those files as usual, and then puts ours first again.
-    """
-    default = "powershell.exe" if os.name == "nt" else shutil.which("bash") or "sh"
-    shell = os.environ.get("SHELL") or default
-    os.environ["WORKBOOK_BIN"] = str(Path(sys.executable).parent)
-    match Path(shell).stem:
-        case "bash":
-            return [shell, "--rcfile", str(_START_UP_FILES / "bashrc")]
-        case "zsh":
-            own = os.environ.get("ZDOTDIR") or Path.home()
-            return ["env", f"WORKBOOK_ZDOTDIR={own}", f"ZDOTDIR={_START_UP_FILES}", shell]
-        case "fish":
-            return [shell, "--init-command", "set -gx PATH $WORKBOOK_BIN $PATH"]
-        case "powershell" | "pwsh":
-            path = "$env:WORKBOOK_BIN + [IO.Path]::PathSeparator + $env:PATH"
-            return [shell, "-NoExit", "-Command", f"$env:PATH = {path}"]
-    return [shell]

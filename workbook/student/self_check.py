@@ -6,20 +6,20 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from graders.notebooks.catalog import is_project, lesson_notebooks
+from graders.notebooks.catalog import is_project
 from graders.notebooks.cells import Json
-from graders.notebooks.paths import LESSONS, SOLUTIONS
-from graders.notebooks.reading import Ungradable, read_notebook
+from graders.notebooks.paths import SOLUTIONS
+from graders.notebooks.reading import Ungradable
 from workbook.classroom.lesson_names import course_lessons
-from workbook.classroom.rebuild.folders import holds_lesson, is_notebook, open_folder, open_notebook
+from workbook.classroom.rebuild.folders import open_folder, open_notebook
 from workbook.classroom.rebuild.master import Master, load_master
-from workbook.classroom.rebuild.notebook import rebuild
 from workbook.classroom.run import runners
 from workbook.classroom.run.limits import Limits
 from workbook.classroom.run.marks import UNGUARDED, Marked, mark_work
 from workbook.classroom.run.sandbox import Sandbox
 from workbook.classroom.run.sessions import Preload
 from workbook.errors import WorkbookError
+from workbook.student.lesson_search import known_lessons, work_in
 
 _FOLDERS_OF_STUDENTS = {"submitted", "autograded", "attempts", "earlier", "exchange", "inbound"}
 _WORDS = {"not_attempted": "not attempted yet"}
@@ -28,8 +28,8 @@ _WORDS = {"not_attempted": "not attempted yet"}
 def check_path(path: Path, *, require_sandbox: bool | None = None) -> Iterator[Json]:
     if not path.exists():
         raise WorkbookError(f"There is no file or folder {path}.")
-    roots = _known_lessons()
-    work = _work_in(path, roots)
+    roots = known_lessons()
+    work = work_in(path, roots)
     for name, where in work:
         master = load_master(name, roots[name])
         if len(work) == 1 or not is_project(name) or _is_started(master, where):
@@ -115,49 +115,3 @@ def _result(master: Master, path: Path, marked: Marked) -> Json:
         "drills": drills,
         "notes": [note.text for note in marked.notes],
     }
-
-
-def _known_lessons() -> dict[str, Path | None]:
-    """Each lesson's course: the one in the current folder, or None for the packaged lessons."""
-    packaged = dict.fromkeys(notebook.stem for notebook in lesson_notebooks(LESSONS))
-    return packaged | dict.fromkeys(course_lessons(Path.cwd()), Path.cwd())
-
-
-def _work_in(path: Path, roots: dict[str, Path | None]) -> list[tuple[str, Path]]:
-    """Each lesson at `path`, with the notebook or folder that holds it."""
-    if path.is_file():
-        return [(_lesson_of(path, roots), path)]
-    if path.resolve().name in roots:
-        return [(path.resolve().name, path)]
-    if folders := [(name, path / name) for name in sorted(roots) if (path / name).is_dir()]:
-        return folders
-    found = []
-    for notebook in filter(is_notebook, sorted(path.iterdir())):
-        try:
-            found.append((_lesson_of(notebook, roots), notebook))
-        except Ungradable:
-            continue
-    if not found:
-        raise WorkbookError(f"There is no lesson in {path}. Name your notebook or its folder.")
-    return found
-
-
-def _lesson_of(notebook: Path, roots: dict[str, Path | None]) -> str:
-    """By the file's name, or else by its cells, or else by its folder's name."""
-    if named := [name for name in roots if name in notebook.name]:
-        return max(named, key=len)
-    folder = notebook.resolve().parent.name
-    try:
-        read = read_notebook(notebook)
-    except Ungradable:
-        if folder in roots:
-            return folder
-        raise
-    fits = {}
-    for name, root in roots.items():
-        master = load_master(name, root)
-        if holds_lesson(master, rebuilt := rebuild(master, read)):
-            fits[name] = rebuilt.recognised
-    if not fits:
-        raise Ungradable(f"{notebook.name} is not a copy of any lesson.")
-    return max(fits, key=fits.__getitem__)

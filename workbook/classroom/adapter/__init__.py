@@ -1,4 +1,4 @@
 """The one adapter to nbgrader. It leads nbgrader's commands and Formgrader into the workbook.
 
-`workbook.nbgrader_settings` uses nbgrader's own settings. `patches` covers what those cannot do.
+`extensions` uses nbgrader's own settings. `patches` covers what those cannot do.
 """

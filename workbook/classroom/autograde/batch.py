@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from nbgrader.preprocessors import LimitOutput
 
-from workbook.classroom.derive.changes import Change, grader_fingerprint, work_fingerprint
+from workbook.classroom.derive.changes import Change
+from workbook.classroom.derive.fingerprints import grader_fingerprint, work_fingerprint
 from workbook.classroom.derive.ledger import Ledger
 from workbook.classroom.derive.standings import Standing
 from workbook.classroom.rebuild.notebook import Note

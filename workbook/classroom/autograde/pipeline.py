@@ -15,7 +15,7 @@ from graders.notebooks.paths import SOLUTIONS
 from workbook.classroom.autograde.batch import Grading, run_all
 from workbook.classroom.autograde.options import Options
 from workbook.classroom.course import Course
-from workbook.classroom.derive.changes import grader_fingerprint
+from workbook.classroom.derive.fingerprints import grader_fingerprint
 from workbook.classroom.derive.ledger import Ledger
 from workbook.classroom.derive.standings import GRADED, NOT_DUE, TO_MARK, Standing, describe_holds
 from workbook.classroom.run import runners

@@ -19,16 +19,14 @@ from workbook.classroom.platforms.platform import Attempt, Person, Platform
 from workbook.classroom.platforms.sheets import Sheet
 from workbook.classroom.rebuild.archives import Archive, open_archive
 from workbook.classroom.rebuild.folders import is_notebook
-from workbook.classroom.store.receipts import RECEIPT, SECRET, TIMESTAMP, Receipt, read_receipt
-from workbook.classroom.store.rosters import (
+from workbook.classroom.store.collection_log import (
     CollectionLog,
-    Export,
     Unplaced,
-    export_path,
-    load_export,
     logged_collection,
     read_log,
 )
+from workbook.classroom.store.exports import Export, export_path, load_export
+from workbook.classroom.store.receipts import RECEIPT, SECRET, TIMESTAMP, Receipt, read_receipt
 from workbook.classroom.times import BadTime, NoZone, read_time, read_zone
 from workbook.errors import WorkbookError
 from workbook.files import Files, remove, write_whole

@@ -12,8 +12,8 @@ from nbgrader.utils import ignore_patterns
 
 from workbook.classroom.collect.filing import digest_of, files_of, keep_uploads, place
 from workbook.classroom.course import Course
+from workbook.classroom.store.collection_log import CollectionLog, Unplaced, logged_collection
 from workbook.classroom.store.receipts import TIMESTAMP, read_timestamp
-from workbook.classroom.store.rosters import CollectionLog, Unplaced, logged_collection
 from workbook.classroom.terminal import warn
 from workbook.errors import WorkbookError
 from workbook.files import Files

@@ -13,7 +13,7 @@ from workbook.classroom.course import Course
 from workbook.classroom.platforms import PLATFORMS
 from workbook.classroom.platforms.platform import Person, Platform, has_columns
 from workbook.classroom.platforms.sheets import Row, Sheet, read_sheet
-from workbook.classroom.store.rosters import Export, export_path, load_export
+from workbook.classroom.store.exports import Export, export_path, load_export
 from workbook.errors import WorkbookError
 from workbook.files import writing_after
 

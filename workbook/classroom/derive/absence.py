@@ -15,7 +15,7 @@ from workbook.classroom.derive.standings import ACCEPT, EXCUSE, NOT_DUE, PLATFOR
 from workbook.classroom.platforms.platform import PlatformRow
 from workbook.classroom.platforms.sheets import number_in
 from workbook.classroom.rebuild.spelling import spelling_of
-from workbook.classroom.store.rosters import CollectionLog
+from workbook.classroom.store.collection_log import CollectionLog
 from workbook.classroom.times import show_time
 
 

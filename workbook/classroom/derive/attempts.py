@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbook.classroom.course import Course
-from workbook.classroom.derive.changes import work_fingerprint
+from workbook.classroom.derive.fingerprints import work_fingerprint
 from workbook.classroom.derive.lateness import Lateness, lateness_of
 from workbook.classroom.store.autograded import attempts_in, read_record
 from workbook.classroom.store.receipts import (

@@ -13,7 +13,8 @@ from workbook.classroom.course import Course
 from workbook.classroom.derive import standings
 from workbook.classroom.derive.absence import Absence
 from workbook.classroom.derive.attempts import KeptAttempt, kept_attempts
-from workbook.classroom.derive.changes import Change, change_since, work_fingerprint
+from workbook.classroom.derive.changes import Change, change_since
+from workbook.classroom.derive.fingerprints import work_fingerprint
 from workbook.classroom.derive.lateness import Lateness, LateRule, deadline_of, lateness_of
 from workbook.classroom.derive.standings import ACCEPT, EXCUSE, ZERO, Hold, Standing
 from workbook.classroom.platforms.dates import date_in
@@ -23,10 +24,12 @@ from workbook.classroom.rebuild.master import Master, load_master
 from workbook.classroom.rebuild.notebook import MISSING_ANSWER
 from workbook.classroom.run.marks import UNGUARDED, UNGUARDED_FILE
 from workbook.classroom.store.autograded import UNNAMED_DOUBT, Record, read_record
+from workbook.classroom.store.collection_log import read_log
 from workbook.classroom.store.decisions import Decision, read_decisions
+from workbook.classroom.store.entries import Entry, points_in, read_entries
+from workbook.classroom.store.exports import platform_rows
 from workbook.classroom.store.receipts import read_receipt
-from workbook.classroom.store.rosters import platform_rows, read_log
-from workbook.classroom.store.scores import Entry, GradeWriter, points_in, read_entries
+from workbook.classroom.store.scores import GradeWriter
 from workbook.classroom.times import from_gradebook, read_zone, show_time, to_gradebook
 from workbook.errors import WorkbookError
 
@@ -158,8 +161,10 @@ class Ledger:
                 row.holds.append(found)
 
     def _with_work(self, row: Standing) -> None:
-        work = self.work[row.student.id]
-        graded = self.course.autograded(row.student.id, self.lesson)
+        work, graded = (
+            self.work[row.student.id],
+            self.course.autograded(row.student.id, self.lesson),
+        )
         row.remarks += [note.text for note in work.notes]
         if self.fault:
             row.give_no_score(standings.OUT_OF_DATE, self.fault)
@@ -323,8 +328,9 @@ def _master_of(course: Course, assignment: Assignment) -> Master:
             f"gradebook. Run `nbgrader generate_assignment {name} --force`."
         )
     # nbgrader expands AUTOTEST lines when it generates a lesson, and stores the result.
-    notebooks = [each for each in assignment.notebooks if each.name == name]
-    stored = {cell.name: cell.source for each in notebooks for cell in each.source_cells}
+    stored = {
+        c.name: c.source for n in assignment.notebooks if n.name == name for c in n.source_cells
+    }
     tests = {t.id: stored[t.id] for t in master.with_role("test") if "AUTOTEST" in t.source}
     listed = course.autograde.exclude_overwriting.get(name, [])
     ignored = set(course.directory.ignore) - set(CourseDirectory.ignore.default())

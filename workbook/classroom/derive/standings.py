@@ -11,7 +11,7 @@ from workbook.classroom.derive.lateness import Lateness
 from workbook.classroom.rebuild.notebook import MISSING_ANSWER
 from workbook.classroom.store.autograded import Record
 from workbook.classroom.store.decisions import Decision
-from workbook.classroom.store.scores import Entry
+from workbook.classroom.store.entries import Entry
 
 ACCEPT, ZERO, EXCUSE = "--accept", "--zero", "--excuse"
 FLAGGED, TO_MARK, OLD_MARK = "flagged", "to-mark", "old-mark"

@@ -14,7 +14,7 @@ from workbook.classroom.derive.standings import EXCUSED, NOT_SUBMITTED, Standing
 from workbook.classroom.platforms.platform import Grades, Platform
 from workbook.classroom.platforms.sheets import Sheet, number_in
 from workbook.classroom.publish.tables import write_table
-from workbook.classroom.store.rosters import Export, load_export
+from workbook.classroom.store.exports import Export, load_export
 from workbook.errors import WorkbookError
 from workbook.files import writing_after
 

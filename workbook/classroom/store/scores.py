@@ -1,26 +1,11 @@
-"""Reads and writes the grades in nbgrader's gradebook.
-
-The whole class is read in a few queries, and each submission is written in one transaction.
-"""
+"""Writes grades into nbgrader's gradebook, each submission's in one transaction."""
 
 import sqlite3
 import sys
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
-from typing import Any
+from datetime import datetime
 
-from nbgrader.api import (
-    Assignment,
-    BaseCell,
-    Comment,
-    Grade,
-    Gradebook,
-    Notebook,
-    Student,
-    SubmittedAssignment,
-    SubmittedNotebook,
-)
+from nbgrader.api import Comment, Grade, Gradebook, Student, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy.exc import OperationalError
 from tqdm import tqdm
 
@@ -29,74 +14,6 @@ from workbook.classroom.store.database import is_locked
 from workbook.classroom.store.decisions import Decision, save_decision
 
 _TRIES_WHILE_LOCKED = 4
-
-
-@dataclass(frozen=True)
-class CellScore:
-    auto: float | None
-    manual: float | None
-    extra: float | None
-    needs_mark: bool
-
-    @property
-    def given(self) -> float | None:
-        return self.auto if self.manual is None else self.manual
-
-    @property
-    def score(self) -> float:
-        return 0.0 if self.given is None else self.given + (self.extra or 0)
-
-
-@dataclass
-class Entry:
-    """`cells` go by grade id. One of a notebook not named as its assignment is `NOTEBOOK/ID`."""
-
-    timestamp: datetime | None = None
-    extension: timedelta | None = None
-    penalty: float = 0.0
-    flagged: bool = False
-    cells: dict[str, CellScore] = field(default_factory=dict)
-
-    @property
-    def auto_scores(self) -> dict[str, float | None]:
-        return {name: cell.auto for name, cell in self.cells.items()}
-
-    @property
-    def has_scores(self) -> bool:
-        return any(cell.auto is not None for cell in self.cells.values())
-
-
-def read_entries(gradebook: Gradebook, assignment: Assignment) -> dict[str, Entry]:
-    """By student."""
-    sent, copy = SubmittedAssignment, SubmittedNotebook
-
-    def rows(*columns: Any) -> Any:
-        query = gradebook.db.query(sent.student_id, *columns).select_from(sent)
-        return query.filter(sent.assignment_id == assignment.id)
-
-    entries = {student: Entry(*times) for student, *times in rows(sent.timestamp, sent.extension)}
-    copies = rows(copy.id, Notebook.name, copy.late_submission_penalty, copy.flagged)
-    owners = {}
-    for student, key, notebook, penalty, flagged in copies.join(sent.notebooks).join(copy.notebook):
-        entries[student].penalty += penalty or 0
-        entries[student].flagged |= bool(flagged)
-        owners[key] = "" if notebook == assignment.name else f"{notebook}/"
-    scores = (Grade.auto_score, Grade.manual_score, Grade.extra_credit, Grade.needs_manual_grade)
-    grades = rows(copy.id, BaseCell.name, *scores).join(sent.notebooks).join(copy.grades)
-    for student, key, name, *values in grades.join(Grade.cell):
-        entries[student].cells[owners[key] + name] = CellScore(*values)
-    return entries
-
-
-def points_in(assignment: Assignment) -> dict[str, float]:
-    """What each graded cell is worth, by the names of `Entry.cells`."""
-    return {
-        ("" if notebook.name == assignment.name else f"{notebook.name}/") + cell.name: (
-            cell.max_score
-        )
-        for notebook in assignment.notebooks
-        for cell in (*notebook.grade_cells, *notebook.task_cells)
-    }
 
 
 def submission_of(gradebook: Gradebook, assignment_id: str, student: str) -> SubmittedAssignment:
@@ -151,21 +68,11 @@ class GradeWriter:
 
         `flag` sets Formgrader's flag. None leaves it as it is.
         """
-        own = {piece.slot.id for piece in marked.pieces if piece.slot and piece.is_own}
 
         def write() -> None:
             notebook = self._submitted(student)
-            for grade in notebook.grades:
-                name = self._graded[grade.cell_id]
-                grade.auto_score = marked.marks[name].score
-                if grade.manual_score is None:
-                    grade.needs_manual_grade = grade.auto_score is None
-                elif name in changed:
-                    grade.needs_manual_grade = True
-            for comment in notebook.comments:
-                if name := self._answers.get(comment.cell_id):
-                    is_blank = name not in own and not marked.could_not_grade
-                    comment.auto_comment = "No response." if is_blank else None
+            self._write_scores(notebook, marked, changed)
+            self._write_comments(notebook, marked)
             if flag is not None:
                 notebook.flagged = flag
             if decision:
@@ -210,3 +117,21 @@ class GradeWriter:
         )
         submission.notebooks.append(notebook)
         return notebook
+
+    def _write_scores(
+        self, notebook: SubmittedNotebook, marked: Marked, changed: Collection[str]
+    ) -> None:
+        for grade in notebook.grades:
+            name = self._graded[grade.cell_id]
+            grade.auto_score = marked.marks[name].score
+            if grade.manual_score is None:
+                grade.needs_manual_grade = grade.auto_score is None
+            elif name in changed:
+                grade.needs_manual_grade = True
+
+    def _write_comments(self, notebook: SubmittedNotebook, marked: Marked) -> None:
+        own = {piece.slot.id for piece in marked.pieces if piece.slot and piece.is_own}
+        for comment in notebook.comments:
+            if name := self._answers.get(comment.cell_id):
+                is_blank = name not in own and not marked.could_not_grade
+                comment.auto_comment = "No response." if is_blank else None

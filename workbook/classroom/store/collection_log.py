@@ -1,4 +1,4 @@
-"""What `rosters/` holds: the platforms' exports, and a log of each lesson's collections."""
+"""What is known about the collections of one lesson, apart from the work that they brought."""
 
 import json
 from collections.abc import Iterator
@@ -6,55 +6,8 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from workbook.classroom.platforms import PLATFORMS
-from workbook.classroom.platforms.platform import Person, Platform, PlatformRow
-from workbook.classroom.platforms.sheets import Sheet
 from workbook.errors import WorkbookError
 from workbook.files import write_whole
-
-
-@dataclass(frozen=True)
-class Export:
-    """A platform's table as it came, and the course's student for each of its rows.
-
-    `assigned` gives the student for a key in the platform's zips, where the instructor chose one.
-    """
-
-    sheet: Sheet
-    people: list[Person | None]
-    assigned: dict[str, str] = field(default_factory=dict)
-
-    def encoded(self) -> bytes:
-        return json.dumps({"version": 1, **asdict(self)}).encode()
-
-
-def export_path(root: Path, platform: Platform, lesson: str | None) -> Path:
-    name = f"{platform.name}-{lesson}" if platform.is_export_per_lesson else platform.name
-    return root / "rosters" / f"{name}.json"
-
-
-def load_export(root: Path, platform: Platform, lesson: str | None) -> Export | None:
-    if not (path := export_path(root, platform, lesson)).is_file():
-        return None
-    try:
-        stored = json.loads(path.read_bytes())
-        people = [each and Person(**each) for each in stored["people"]]
-        return Export(Sheet(**stored["sheet"]), people, stored["assigned"])
-    except (ValueError, LookupError, TypeError) as error:
-        advice = "Delete it, and run `workbook roster` on the export again."
-        raise WorkbookError(f"{path} is damaged. {advice}") from error
-
-
-def platform_rows(root: Path, lesson: str) -> dict[str, PlatformRow]:
-    """By student: what the stored exports say about their work on this lesson."""
-    return {
-        person.id: platform.read_row(export.sheet, row, columns[0])
-        for platform in PLATFORMS.values()
-        if (export := load_export(root, platform, lesson))
-        and len(columns := platform.grade_columns(export.sheet, lesson)) == 1
-        for person, row in zip(export.people, export.sheet.rows, strict=True)
-        if person
-    }
 
 
 @dataclass(frozen=True)
@@ -84,7 +37,7 @@ class CollectionLog:
 
 
 def read_log(root: Path, lesson: str) -> CollectionLog:
-    path, first_version = _log_paths(root, lesson)
+    path, first_version = _paths(root, lesson)
     try:
         if path.is_file():
             stored = json.loads(path.read_bytes())
@@ -105,7 +58,7 @@ def logged_collection(
 
     The source holds all that was handed in before `until`. None means that it holds only a part.
     """
-    log, (path, first_version) = read_log(root, lesson), _log_paths(root, lesson)
+    log, (path, first_version) = read_log(root, lesson), _paths(root, lesson)
 
     def save() -> None:
         write_whole(path, json.dumps({"version": 2, **asdict(log)}).encode())
@@ -121,6 +74,6 @@ def logged_collection(
     first_version.unlink(missing_ok=True)
 
 
-def _log_paths(root: Path, lesson: str) -> tuple[Path, Path]:
+def _paths(root: Path, lesson: str) -> tuple[Path, Path]:
     folder = root / "rosters"
     return folder / f"collection-{lesson}.json", folder / f"unplaced-{lesson}.json"

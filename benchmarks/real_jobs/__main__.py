@@ -4,9 +4,11 @@ Start the model with `python -m benchmarks.real_model`, and then run:
 
     python -m benchmarks.real_jobs URL FOLDER --tasks held-out
 
-Project 4's data is made with `--tasks project-4 --trials 5`, in its own `runs/` folder. Runs are
-saved in FOLDER as old.txt and new.txt, and a file that is there is not made again. The work is
-done by the exported project's own `evals/`, so it needs bubblewrap.
+The runs are saved in FOLDER as old.txt and new.txt. If old.txt is there, it is not made again. The
+work is done by the exported project's own `evals/`, so it needs bubblewrap.
+
+Project 4's `runs/` folder is the output of `--tasks project-4 --trials 5`, with the coding agent of
+commit 72ab17e. The lesson's text describes those runs, so rewrite it if you record them again.
 """
 
 import argparse
@@ -24,6 +26,7 @@ from graders.notebooks.paths import SOLUTIONS
 RELEASE = "cf514f1"
 MODEL = "smollm3-3b"
 MAX_STEPS = "8"
+MAX_TOKENS = "512"  # else a reply that repeats itself takes half an hour
 TASKS = {
     "held-out": Path(__file__).with_name("held_out_tasks.toml"),
     "tuning": Path(__file__).with_name("tuning_tasks.toml"),
@@ -71,6 +74,7 @@ def main() -> None:
             flags = ["--project", str(old), "--save", str(old_runs), "--live"]
             subprocess.run([*evals, *flags], cwd=new, env=os.environ | server, check=True)
         flags = ["--save", str(new_runs), "--compare", str(old_runs), "--base-url", args.url]
+        flags += ["--max-tokens", MAX_TOKENS]
         subprocess.run([*evals, *flags], cwd=new, check=True)
 
 

@@ -215,3 +215,34 @@ def test_reading_past_the_end_says_what_to_call(agent):
     agent.write("a.txt", "a\nb\n")
     error = agent.run([call("read_file", path="a.txt", start=3)]).outputs[0]["error"]
     assert error == "a.txt ends at line 2. Call read_file with a smaller `start`."
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        call("write_file", path="a.json", text='"on": true'),
+        call("edit_file", path="a.json", old="}", new=""),
+        call("append_lines", path="a.json", text="{}"),
+    ],
+)
+@pytest.mark.parametrize("is_watched", [False, True])
+def test_only_a_user_can_approve_a_change_that_breaks_a_files_syntax(agent, move, is_watched):
+    file = agent.write("a.json", before := '{"on": false}\n')
+    flags = [] if is_watched else ["--yes"]
+    run = agent.run([move], *flags, question="Change a.json.", typed=["y"])
+    assert (file.read_text() != before, run.status) == (is_watched, "incomplete")
+
+
+def test_a_part_of_a_file_cannot_replace_the_whole_with_nobody_watching(agent):
+    file = agent.write("a.ini", before := "a = 1\nb = 2\nc = 3\n")
+    agent.run([call("write_file", path="a.ini", text="b = 5")], "--yes", question="Change a.ini.")
+    assert file.read_text() == before
+    agent.run([call("edit_file", path="a.ini", old=before, new="b = 5")], "--yes")
+    assert file.read_text() == "b = 5"
+
+
+def test_appending_creates_a_file_unless_its_name_looks_like_a_slip(agent):
+    agent.write("notes.txt", "a\n")
+    moves = [call("append_lines", path=path, text="b\n") for path in ("note.txt", "TODO")]
+    assert "Did you mean notes.txt?" in agent.run(moves, "--yes").outputs[0]["error"]
+    assert sorted(path.name for path in agent.workspace.iterdir()) == ["TODO", "notes.txt"]

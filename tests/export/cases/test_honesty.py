@@ -41,7 +41,8 @@ def test_a_call_written_as_text_is_logged_but_not_shown_to_the_model_again(agent
     [
         ([], "Now call a tool to make the change.", "No file has been changed."),
         ([call("edit_file", path="a.py", old="1", new="1")], "Now call write_file", "A change fai"),
-        ([call("edit_file", path="a.py", old="1", new="(")], "Now call a tool to", "a.py now has"),
+        ([call("edit_file", path="a.py", old="1", new="(")], "Now call edit_file", "A change fai"),
+        ([call("write_file", path="b.py", text="(")], "Now call a tool to repair", "b.py now has"),
     ],
 )
 def test_a_doubtful_answer_gets_a_short_order_and_then_the_reason(agent, start, order, reason):
@@ -95,6 +96,13 @@ def test_the_last_lines_come_from_the_log(agent):
     changed, failed, worked, tokens = agent.run(moves, "--yes").err.splitlines()[-4:]
     assert changed == "Files changed: a.py, b.txt" and tokens.startswith("Tokens used: ")
     assert failed.endswith("(exit code 1)") and worked.endswith("(exit code 0)")
+
+
+@pytest.mark.parametrize(("question", "requests"), [("What is x?", 4), ("Run the tests.", 2)])
+def test_a_failed_command_does_not_answer_a_question(agent, question, requests):
+    moves = [TESTS, say("That failed."), call("read_file", path="a.py"), say("It is 1.")]
+    run = agent.run(moves, "--yes", question=question)
+    assert (run.status, len(run.session.requests)) == ("complete", requests)
 
 
 def test_an_answer_given_without_looking_is_sent_back(agent):

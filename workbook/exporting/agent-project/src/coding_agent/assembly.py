@@ -65,11 +65,11 @@ def make_agent(
     log.require_workspace(options.workspace)
 
     tools, prompt = lesson_tools(with_maths=not options.workspace), PLAIN_PROMPT
-    workspace = Workspace(options.workspace, options.log) if options.workspace else None
+    workspace = options.workspace and Workspace(options.workspace, options.log, options.yes)
     if workspace:
         commands = Commands(workspace, options.command_timeout, options.pass_env)
         readers = reading_tools(workspace, [options.skills] if options.skills else [])
-        tools = [*readers, *editing_tools(workspace, options.yes), commands.tool, *tools]
+        tools = [*readers, *editing_tools(workspace), commands.tool, *tools]
         prompt = PROMPT_FILE.read_text("utf-8-sig").strip() + _project_instructions(workspace)
     agent = CodingAgent(
         model, tools, console.approve, log, system_prompt=prompt, max_steps=options.max_steps

@@ -123,6 +123,9 @@ class Progress:
                 yield Doubt("no_change", fact, advice, order="Now call a tool to make the change.")
         elif wording.claims_change(answer, first_person=True):
             yield Doubt("no_change", fact, advice, tries=1)
+        elif is_plain_text and self._only_ran_failed_commands():
+            advice = "Now call read_file, and then answer the question."
+            yield Doubt("no_look", "Every command failed.", advice, 1, "complete", order=advice)
         elif not self._has_looked():
             fact = "No file has been read."
             advice = "Call read_file or search_files, and answer from what you find."
@@ -131,6 +134,12 @@ class Progress:
             elif is_plain_text and wording.asks_for_facts(self.facts.question):
                 if not any(item.get("shown") for item in self._log.items):
                     yield Doubt("no_look", fact, advice, 1, "complete")
+
+    def _only_ran_failed_commands(self) -> bool:
+        """That is enough for "Run the tests", but it does not answer a question about the files."""
+        facts = self.facts
+        failed = [command for command, code in facts.commands if code != 0]
+        return 0 < len(failed) == len(facts.calls) and wording.is_wh_question(facts.question)
 
     def _has_looked(self) -> bool:
         """A list of names says nothing about what a file holds."""

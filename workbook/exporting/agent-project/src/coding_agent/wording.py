@@ -24,7 +24,7 @@ _REQUEST = re.compile(
 )
 _OWN_CLAIM = re.compile(rf"\bI(?:'ve| have)? (?:\w+ly |now |also )?(?:{_DONE})\b", re.I)
 _ANY_CLAIM = re.compile(rf"(?:^|\b(?:been|was|were|is now|are now) )(?:\w+ly )?(?:{_DONE})\b", re.I)
-_QUESTION = re.compile(r"^(?:what|which|where|who|how many)\b", re.I)
+_QUESTION = re.compile(r"(?:^|, )(?:what|which|when|where|who|how many)\b", re.I)
 _INABILITY = re.compile(
     r"\bI(?: am|'m| was)? (?:cannot|can't|could not|couldn't|unable to|not able to|need to|"
     r"(?:do not|don't) have access)",
@@ -46,8 +46,12 @@ def names_file(question: str) -> bool:
     return bool(_FILE_NAME.search(question))
 
 
+def is_wh_question(question: str) -> bool:
+    return bool(_QUESTION.search(question))
+
+
 def asks_for_facts(question: str) -> bool:
-    return names_file(question) or bool(_QUESTION.search(question))
+    return names_file(question) or is_wh_question(question)
 
 
 def claims_inability(answer: str) -> bool:

@@ -27,8 +27,7 @@ _PARSERS: dict[str, Callable[[str], object]] = {
 }
 
 
-def editing_tools(workspace: Workspace, unattended: bool = False) -> list[Tool]:
-    """If nobody reads the previews, the model must read a file before it replaces it."""
+def editing_tools(workspace: Workspace) -> list[Tool]:
     return [
         Tool(
             "edit_file",
@@ -48,7 +47,7 @@ def editing_tools(workspace: Workspace, unattended: bool = False) -> list[Tool]:
             "write_file",
             "Create a file, or replace all of its text.",
             schema_of("path", "text", path=TEXT, text=TEXT),
-            partial(_plan_write, workspace, unattended),
+            partial(_plan_write, workspace),
             makes_changes=True,
         ),
     ]
@@ -65,7 +64,7 @@ def _plan_edit(workspace: Workspace, path: str, old: str, new: str) -> Action:
         if may_quote and _is_short(text):  # a small model does better with the whole text
             if advice != _SEARCH_AGAIN:  # but it should not rewrite what may be the wrong file
                 workspace.last_seen[file] = hash(before)
-                advice = order = f"Now call write_file to make the change in {name}."
+                advice = order = f"Now call write_file to save all of {name} with the change."
             advice = f'<file path="{name}">\n{text}</file>\n\n{advice}'
         raise ToolError(f"{name} was not changed. {cause}\n{advice}", file=name, order=order)
     if lines := _emptied_lines(text, old, new):
@@ -87,6 +86,8 @@ def _emptied_lines(text: str, old: str, new: str) -> str | None:
 
 
 def _plan_append(workspace: Workspace, path: str, text: str) -> Action:
+    if not (workspace.resolve(path).exists() or workspace.suggestion(path)):
+        return _plan_write(workspace, path, text)
     file = workspace.existing_file(path)
     before = file.read_bytes()
     parts = _as_text(before), text.replace("\r\n", "\n")
@@ -94,11 +95,12 @@ def _plan_append(workspace: Workspace, path: str, text: str) -> Action:
     return _plan_change(workspace, file, before, whole)
 
 
-def _plan_write(workspace: Workspace, unattended: bool, path: str, text: str) -> Action:
+def _plan_write(workspace: Workspace, path: str, text: str) -> Action:
     if not (file := workspace.resolve(path)).exists():
         return _plan_change(workspace, file, None, text)
     name, before = workspace.name_of(file), workspace.existing_file(path).read_bytes()
-    if unattended and file not in workspace.last_seen and _as_text(before).strip() not in text:
+    loses_unread_text = file not in workspace.last_seen and _as_text(before).strip() not in text
+    if loses_unread_text and workspace.unattended:
         advice = "That would delete text that you have not read. Call read_file on it first."
         if _is_short(old := _as_text(before)) and not workspace.is_private(file):
             advice = f"That would delete its text.\nCall edit_file instead. The file is:\n{old}"
@@ -106,6 +108,8 @@ def _plan_write(workspace: Workspace, unattended: bool, path: str, text: str) ->
     if workspace.last_seen.get(file, hash(before)) != hash(before):
         advice = "Call read_file on it again first."
         raise ToolError(f"{name} has changed since you read it. {advice}", file=name)
+    if workspace.unattended and 2 * len(text.splitlines()) < len(before.splitlines()):
+        raise _refusal(name, "That would delete most of its lines.")  # perhaps it is only a part
     if text and before.endswith(b"\n") and not text.endswith("\n"):
         text += "\n"
     return _plan_change(workspace, file, before, text.replace("\r\n", "\n"))
@@ -130,6 +134,11 @@ def _problem_with_edit(text: str, old: str, new: str, may_quote: bool) -> tuple[
     return None
 
 
+def _refusal(name: str, cause: str) -> ToolError:
+    order = f"Now call edit_file on {name}, with whole lines as `old` and `new`."
+    return ToolError(f"{name} was not changed. {cause}\n\n{order}", file=name, order=order)
+
+
 def _is_short(text: str) -> bool:
     """An error can quote all of such a text, which saves the model a request to read it."""
     return len(text) <= 1000
@@ -140,6 +149,9 @@ def _plan_change(workspace: Workspace, file: Path, before: bytes | None, text: s
     after = text.encode() if before is None else _in_style_of(before, text, name)
     if before is not None and not (os.access(file, os.W_OK) and file.stat().st_mode & 0o222):
         raise ToolError(f"{name} is read-only, so it was not changed. Tell the user.", file=name)
+    error = None if before and _syntax_error(name, before) else _syntax_error(name, after)
+    if error and before and workspace.unattended:
+        raise _refusal(name, f"The new text has a syntax error: {error}.")
 
     def write() -> Result:
         is_same_file = workspace.resolve(name) == file
@@ -150,9 +162,9 @@ def _plan_change(workspace: Workspace, file: Path, before: bytes | None, text: s
             return Result(f"{name} already has exactly this text, so nothing changed.")
         _replace_contents(file, after)
         workspace.last_seen[file] = hash(after)
-        was_valid = before is None or not _syntax_error(name, before)
-        if was_valid and (error := _syntax_error(name, after)):
-            return Result(f"Saved, but {error} Fix it.", {"changed": [name], "broken": error})
+        if error:
+            fault = f"{name} now has a syntax error: {error}."
+            return Result(f"Saved, but {fault} Fix it.", {"changed": [name], "broken": fault})
         return Result(f"{'Created' if before is None else 'Edited'} {name}.", {"changed": [name]})
 
     old, new = (
@@ -191,7 +203,7 @@ def _syntax_error(name: str, content: bytes) -> str | None:
     try:
         _PARSERS.get(Path(name).suffix, str)(content.decode("utf-8-sig", "replace"))
     except (SyntaxError, ValueError) as error:
-        return f"{name} now has a syntax error: {error}."
+        return str(error)
     return None
 
 

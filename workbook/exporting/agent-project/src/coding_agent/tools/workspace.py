@@ -29,10 +29,13 @@ Rules = list[tuple[Path, GitIgnoreSpec]]
 
 
 class Workspace:
-    """`log` is the agent's own log, which the tools must leave alone."""
+    """`log` is the agent's own log, which the tools must leave alone.
 
-    def __init__(self, root: Path, log: Path | None = None) -> None:
-        self.root = root.resolve()
+    If it is `unattended`, nobody reads the previews, so the tools refuse more.
+    """
+
+    def __init__(self, root: Path, log: Path | None = None, unattended: bool = False) -> None:
+        self.root, self.unattended = root.resolve(), unattended
         self.own_files = {log.resolve(), Path(f"{log.resolve()}.lock")} if log else set()
         self.last_seen: dict[Path, int] = {}  # a hash of each file as the model last saw it
 

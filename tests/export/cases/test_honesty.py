@@ -118,6 +118,8 @@ def test_an_answer_given_without_looking_is_sent_back(agent):
         ("In a.py, double x.", "incomplete"),
         ("Ändere x in a.py auf 2.", "incomplete"),
         ("Turn x up to 2.", "incomplete"),
+        ("Strip the header from main.c.", "incomplete"),
+        ("I forgot what x is. It should be in a.py.", "complete"),
         ("Summarise a.py.", "complete"),
         ("Is x in a.py odd?", "complete"),
     ],

@@ -13,7 +13,7 @@ _ONLY_LOOKS = re.compile(
     r"describe|summar\w+|review|check|compare|count|find|search|run|answer|report|use)\b",
     re.I,
 )
-_FILE_NAME = re.compile(r"\w\w\.[a-z]{2,4}\b|\w\.py\b")
+_FILE_NAME = re.compile(r"\w\w\.[a-z]{1,4}\b|\w\.py\b")
 _DONE = (
     "added|appended|changed|corrected|created|deleted|edited|fixed|implemented|mended|modified|"
     "moved|removed|renamed|replaced|resolved|saved|updated|written|wrote"

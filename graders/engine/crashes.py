@@ -83,7 +83,7 @@ def student_place(error: BaseException, scenario: Scenario) -> Place | None:
 
 def _as_suspect(mistake: Mistake, error: BaseException) -> Mistake:
     """A crash may have nothing to do with the mistake that its case looks for."""
-    opening = "If the error does not explain it, consider the mistake that this case looks for."
+    opening = "Here is one possible cause."
     return mistake.saying(
         f"Your code raised {type(error).__name__}.", f"{opening} {mistake.what} {mistake.why}"
     )

@@ -1,4 +1,4 @@
-"""The help that a model other than Claude gets: a draft in a code block, and a run of the tests."""
+"""The help that a model other than Claude gets: requests without tools, and a run of the tests."""
 
 import json
 import sys
@@ -25,8 +25,16 @@ def block(text, fence="```"):
     return f"{fence}text\n{text}{fence}"
 
 
-def draft(name, reply):
-    return [say(json.dumps({"file": name})), say(reply)]
+def choose(name):
+    return [say("edit"), say(json.dumps({"file": name}))]
+
+
+def draft(name, reply, times=2):
+    return [*choose(name), *[say(reply)] * times]
+
+
+def without_tools(run):
+    return sum("tools" not in each for each in run.session.requests)
 
 
 @pytest.fixture(autouse=True)
@@ -46,6 +54,7 @@ def route(agent):
     [
         block(LONGER),
         block(f"# route.txt\n{LONGER}"),
+        block(f"route.txt:\n{LONGER}"),
         block(LONGER, "````"),
         f"```{LONGER}```",
         f"```depot\n{LONGER}```",
@@ -56,12 +65,12 @@ def route(agent):
 def test_a_draft_is_saved_by_an_ordinary_call(agent, route, reply):
     run = agent.run(draft("route.txt", reply), *SMALL, "--yes", question=JOB)
     assert (run.status, route.read_text()) == ("complete", LONGER)
-    assert ["tools" in each for each in run.session.requests] == [False, False, True]
+    assert ["tools" in each for each in run.session.requests] == [False] * 4 + [True]
     assert "Files changed: route.txt" in run.err
 
 
 def test_the_loop_does_the_job_if_the_draft_fails(agent, route):
-    moves = [say(" "), call("write_file", path="route.txt", text=LONGER)]
+    moves = [say("edit"), *[say(" ")] * 4, call("write_file", path="route.txt", text=LONGER)]
     run = agent.run(moves, *SMALL, "--yes", question=JOB)
     assert (run.status, route.read_text()) == ("complete", LONGER)
 
@@ -82,7 +91,7 @@ def test_a_file_that_the_user_saves_during_the_draft_is_not_overwritten(agent, r
         route.write_text(ROUTE + "Zoo\n")
         return say(block(LONGER))
 
-    moves = [say('{"file": "route.txt"}'), save_then_reply]
+    moves = [*choose("route.txt"), save_then_reply, say(block(LONGER))]
     assert agent.run(moves, *SMALL, "--yes", question=JOB).code == 1
     assert route.read_text() == ROUTE + "Zoo\n"
 
@@ -100,27 +109,61 @@ def test_a_file_that_the_user_saves_during_the_draft_is_not_overwritten(agent, r
 )
 def test_a_draft_that_is_not_the_whole_new_file_is_dropped(agent, before, reply):
     file = agent.write("route.txt", before)
-    run = agent.run(draft("route.txt", reply), *SMALL, "--yes", question=JOB)
+    run = agent.run(draft("route.txt", reply, times=3), *SMALL, "--yes", question=JOB)
     assert file.read_text() == before and not run.outputs
 
 
-@pytest.mark.parametrize(
-    "name", [".env", "../outside.txt", "invented.txt", "unseen.txt", "big.txt"]
-)
+@pytest.mark.parametrize("name", [".env", "unseen.txt", "big.txt"])
 def test_no_draft_is_requested_for_an_unsuitable_file(agent, route, name):
-    for each in (".env", "../outside.txt", "unseen.txt"):
+    for each in (".env", "unseen.txt", *"abcdefgh"):
         agent.write(each, "hunter2\n")
     agent.write("big.txt", ROUTE * 100)
-    question = "Add Museum to route.txt, big.txt, .env or ../outside.txt."
+    question = "Add Museum to route.txt, big.txt or .env."
     run = agent.run(draft(name, block(LONGER)), *SMALL, "--yes", question=question)
-    assert "tools" in run.session.requests[1] and "hunter2" not in run.sent and not run.outputs
+    assert "whole new text" not in run.sent and "hunter2" not in run.sent and not run.outputs
+
+
+@pytest.mark.parametrize("name", ["../outside.txt", "invented.txt", "stop"])
+def test_an_impossible_choice_gives_way_to_the_one_named_file(agent, route, name):
+    outside = agent.write("../outside.txt", "hunter2\n")
+    question = "Add the stop Museum to route.txt, like ../outside.txt."
+    run = agent.run(draft(name, block(LONGER)), *SMALL, "--yes", question=question)
+    assert "Files changed: route.txt\n" in run.err and outside.read_text() == "hunter2\n"
+
+
+@pytest.mark.parametrize(
+    ("endings", "saved"), [("AA", "A"), ("ABB", "B"), ("ABA", "A"), ("ABC", "A"), ("-BB", "B")]
+)
+def test_the_text_that_two_drafts_agree_on_is_saved(agent, route, endings, saved):
+    drafts = [say("No." if each == "-" else block(f"{ROUTE}{each}\n")) for each in endings]
+    run = agent.run([*choose("route.txt"), *drafts], *SMALL, "--yes", question=JOB)
+    assert route.read_text() == f"{ROUTE}{saved}\n" and without_tools(run) == 2 + len(endings)
+
+
+@pytest.mark.parametrize(
+    ("endings", "typed", "changed"),
+    [("AA", "yy", "route.txt, back.txt"), ("ABC", "yy", "route.txt"), ("", "ny", "none")],
+    ids=["agreed", "not agreed", "the first is declined"],
+)
+def test_a_second_file_is_drafted_too(agent, route, endings, typed, changed):
+    agent.write("back.txt", ROUTE)
+    moves = [*choose("route.txt"), say('{"files": ["back.txt", "route.txt"]}')]
+    moves += [say(block(LONGER))] * 2 + [say(block(f"{ROUTE}{each}\n")) for each in endings]
+    run = agent.run(moves, *SMALL, question="Add Museum to both.", typed=typed)
+    assert f"Files changed: {changed}\n" in run.err and without_tools(run) == len(moves)
+
+
+def test_a_test_is_not_drafted_when_its_module_is_meant(agent, module):
+    moves = [*choose("test_a.py"), say('{"file": "a.py"}'), *[say(block("x = 2\n"))] * 2]
+    run = agent.run(moves, *SMALL, "--yes", question="a.py breaks test_a.py.")
+    assert run.status == "complete" and "Files changed: a.py\n" in run.err
 
 
 @pytest.mark.parametrize(("files", "is_created"), [(0, True), (8, True), (9, False)])
 def test_a_new_file_is_drafted_only_if_the_model_sees_all_the_others(agent, files, is_created):
     for number in range(files):
         agent.write(f"{number}.txt", "apple\n")
-    agent.run(draft("route.txt", block(ROUTE)), *SMALL, "--yes", question="Create route.txt.")
+    agent.run(draft("route.txt", block(ROUTE), 1), *SMALL, "--yes", question="Create route.txt.")
     assert (agent.workspace / "route.txt").exists() == is_created
 
 
@@ -129,12 +172,46 @@ def test_a_new_file_is_drafted_only_if_the_model_sees_all_the_others(agent, file
     [
         (JOB, ()),
         (JOB, (*SMALL, "--no-shortcuts")),
-        ("What is in route.txt?", SMALL),
-        ("Run date, and add what it prints to route.txt.", SMALL),
+        ("Could you rename route.txt to stops.txt?", SMALL),
+        ("Delete route.txt.", SMALL),
     ],
 )
 def test_other_jobs_start_with_the_tools(agent, route, question, flags):
     assert "tools" in agent.run([], *flags, question=question).session.requests[0]
+
+
+@pytest.mark.parametrize("kind", ["run", "I am not sure.", " ", "question"])
+def test_an_order_that_the_model_does_not_call_an_edit_goes_to_the_loop(agent, route, kind):
+    run = agent.run([say(kind), *[say("It has three stops.")] * 9], *SMALL, question=JOB)
+    assert (run.status, without_tools(run)) == ("incomplete", 1)
+
+
+@pytest.mark.parametrize(
+    ("question", "kind", "status"),
+    [
+        ("Let's try the museum too", "Edit.", "incomplete"),
+        ("Der Bus hält jetzt auch am Museum", "edit", "incomplete"),
+        ("any duplicates in route.txt", "question", "complete"),
+    ],
+)
+def test_the_model_says_whether_a_change_is_wanted(agent, route, question, kind, status):
+    run = agent.run([say(kind), *[say("It has three stops.")] * 9], *SMALL, question=question)
+    assert run.status == status and kind not in run.err.splitlines()
+    assert agent.run([], *SMALL, question=None).status == status
+
+
+def test_a_question_about_short_files_is_answered_without_tools(agent, route):
+    agent.write(".env", "hunter2\n")
+    run = agent.run([say("The Depot.")], *SMALL, question="Which stop is first?")
+    [request] = run.session.requests
+    assert "tools" not in request and "Stadium" in run.sent and "hunter2" not in run.sent
+    assert (run.code, run.out) == (0, "Status: complete\nAnswer: The Depot.\n")
+
+
+@pytest.mark.parametrize("reply", ["UNKNOWN", " ", "I cannot tell."])
+def test_a_question_that_the_shown_files_do_not_answer_goes_to_the_loop(agent, route, reply):
+    moves = [say(reply), call("read_file", path="route.txt"), say("The Depot.")]
+    assert "Answer: The Depot." in agent.run(moves, *SMALL, question="Which stop is first?").out
 
 
 def test_a_later_question_gets_no_draft(agent, route):
@@ -145,7 +222,7 @@ def test_a_later_question_gets_no_draft(agent, route):
 def test_the_draft_follows_the_instructions_of_the_project(agent, route):
     agent.write("AGENTS.md", "Keep the stops in order.")
     run = agent.run(draft("route.txt", block(LONGER)), *SMALL, "--yes", question=JOB)
-    assert "Keep the stops in order." in str(run.session.requests[1]["system"])
+    assert "Keep the stops in order." in str(run.session.requests[2]["system"])
 
 
 @pytest.fixture
@@ -159,17 +236,18 @@ def module(agent, monkeypatch):
 @pytest.mark.parametrize(("value", "status"), [("2", "complete"), ("3", "incomplete")])
 def test_an_edited_module_is_judged_by_its_tests(agent, module, tests, value, status):
     module.write_text(tests)
-    run = agent.run([call("edit_file", path="a.py", old="1", new=value)], *SMALL, "--yes")
+    moves = [say("run"), call("edit_file", path="a.py", old="1", new=value)]
+    run = agent.run(moves, *SMALL, "--yes")
     assert run.status == status and run.err.count("Ran: python -m") == 1
 
 
 def test_tests_that_the_user_declined_are_not_proposed_again(agent, module):
     edits = [call("edit_file", path="a.py", old=old, new=new) for old, new in ("13", "32")]
-    run = agent.run(edits, *SMALL, typed=["y", "n", "y"])
+    run = agent.run([say("run"), *edits], *SMALL, typed=["y", "n", "y"])
     assert run.err.count("Run: python") == 1 and "Ran:" not in run.err
 
 
 def test_tests_that_cannot_start_are_tried_once(agent, module, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    run = agent.run([call("edit_file", path="a.py", old="1", new="2")], *SMALL, "--yes")
+    run = agent.run([say("run"), call("edit_file", path="a.py", old="1", new="2")], *SMALL, "--yes")
     assert run.status == "incomplete" and run.err.count("> run_command") == 1

@@ -51,6 +51,7 @@ class CodingAgent:
         self.history = History(log, model.context_window)
         self.progress = Progress(log, self.tools)
         self.shortcuts: list[Shortcut] = []
+        self.asks_for_change: Callable[[str], bool] = asks_for_change
 
     def add_tool(
         self, definition: Item, function: Callable[..., Any], needs_approval: bool = True
@@ -87,9 +88,9 @@ class CodingAgent:
             return
         for call in filter(self.log.has_started, waiting_calls(self.log.items)):
             self.log.add(self._answer(call))
-        self.log.add({"role": "user", "content": question})
-        if "edit_file" in self.tools and asks_for_change(question):
-            self.log.add(note(REMINDER, "reminder"))
+        is_change = "edit_file" in self.tools and self.asks_for_change(question)
+        reminders = [note(REMINDER, "reminder")] if is_change else []
+        self.log.add({"role": "user", "content": question}, *reminders)
 
     def _take_shortcut(self) -> bool:
         for shortcut in self.shortcuts:

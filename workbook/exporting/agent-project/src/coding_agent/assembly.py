@@ -14,7 +14,7 @@ from coding_agent.console import Console
 from coding_agent.model import Model
 from coding_agent.opening import opening_note
 from coding_agent.run_log import RunLog, is_question
-from coding_agent.shortcuts.draft import Draft
+from coding_agent.shortcuts.first_job import FirstJob
 from coding_agent.shortcuts.run_tests import run_tests
 from coding_agent.tools.commands import Commands
 from coding_agent.tools.editing import editing_tools
@@ -83,8 +83,10 @@ def make_agent(
         raise ValueError(f'{error}. Run: python -m pip install -e ".[parts]"') from None
     _require_tools_of_log(agent)
     if workspace and not (options.no_shortcuts or "claude" in options.model):
-        if not (options.mcp or options.skills):  # a draft cannot use what those provide
-            agent.shortcuts.append(Draft(agent, workspace, instructions.strip()))
+        if not (options.mcp or options.skills):  # a request with no tools cannot use those
+            first_job = FirstJob(agent, workspace, instructions.strip())
+            agent.asks_for_change = first_job.asks_for_change
+            agent.shortcuts.append(partial(next, first_job.calls(), None))
         agent.shortcuts.append(partial(run_tests, agent, workspace))
     if workspace and not any("role" in item for item in log.items):
         log.add(opening_note(workspace, options.question or ""))

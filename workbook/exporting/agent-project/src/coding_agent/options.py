@@ -30,13 +30,13 @@ def parse_options(argv: Sequence[str]) -> argparse.Namespace:
     add("--base-url", type=_url, metavar="URL", help="use this server, such as a local one")
     add("--live", action="store_true", help="use ANTHROPIC_API_KEY, which costs money")
     add("--model", default=MODEL, help="the model's name (%(default)s)")
-    about = "do not draft files or run tests for the model (a Claude model never gets this help)"
+    about = "use only the plain loop, as for a Claude model: no drafts and no automatic tests"
     add("--no-shortcuts", action="store_true", help=about)
     number("--context-window", Model.context_window, "the tokens that the model can read")
     number("--max-tokens", Model.max_tokens, "the longest reply")
 
     add = parser.add_argument_group("limits").add_argument
-    number("--max-steps", 50, "the most requests for one question")
+    number("--max-steps", 50, "the most steps of the loop for one question")
     number("--token-budget", Model.token_budget, "the most tokens; a cache read counts as 0.1")
     number("--command-timeout", Commands.seconds, "the seconds that a command may take")
     number("--request-timeout", 600, "the seconds that the model may be silent")

@@ -117,33 +117,30 @@ class Progress:
     def _doubts_when_nothing_changed(self, answer: str, is_plain_text: bool) -> Iterator[Doubt]:
         fact = "No file has been changed."
         advice = "To change a file, call read_file, and then edit_file or write_file."
-        if wording.asks_for_change(self.facts.question):
+        if self.facts.notes["reminder"]:  # only a request for a change gets one
             if wording.claims_change(answer) or is_plain_text:
                 advice += " If none is needed, call final_answer."
                 yield Doubt("no_change", fact, advice, order="Now call a tool to make the change.")
         elif wording.claims_change(answer, first_person=True):
             yield Doubt("no_change", fact, advice, tries=1)
-        elif is_plain_text and self._only_ran_failed_commands():
-            advice = "Now call read_file, and then answer the question."
-            yield Doubt("no_look", "Every command failed.", advice, 1, "complete", order=advice)
-        elif not self._has_looked():
-            fact = "No file has been read."
-            advice = "Call read_file or search_files, and answer from what you find."
-            if wording.claims_inability(answer):
-                yield Doubt("no_look", fact, advice, tries=1)
-            elif is_plain_text and wording.asks_for_facts(self.facts.question):
-                if not any(item.get("shown") for item in self._log.items):
-                    yield Doubt("no_look", fact, advice, 1, "complete")
-        elif wording.claims_inability(answer) and wording.is_wh_question(self.facts.question):
-            if all(call["name"] != "read_file" for call in self.facts.calls.values()):
-                advice = "Now call read_file on a likely file, and then answer the question."
-                yield Doubt("no_look", "No file has been read.", advice, 1, "complete", advice)
+        elif self._gave_up_early(answer) or (is_plain_text and self._is_guess()):
+            order = "Now call read_file on a likely file, and then answer the question."
+            did_nothing = wording.claims_inability(answer) and not self._has_looked()
+            status = "incomplete" if did_nothing else "complete"
+            yield Doubt("no_look", "No file has been read.", order, 1, status, order)
 
-    def _only_ran_failed_commands(self) -> bool:
-        """That is enough for "Run the tests", but it does not answer a question about the files."""
+    def _gave_up_early(self, answer: str) -> bool:
+        has_read = any(call["name"] == "read_file" for call in self.facts.calls.values())
+        should_read = wording.is_wh_question(self.facts.question) and not has_read
+        return wording.claims_inability(answer) and (should_read or not self._has_looked())
+
+    def _is_guess(self) -> bool:
+        """A failed command is enough for "Run the tests", but not for a question about files."""
         facts = self.facts
-        failed = [command for command, code in facts.commands if code != 0]
-        return 0 < len(failed) == len(facts.calls) and wording.is_wh_question(facts.question)
+        if 0 < sum(code != 0 for _, code in facts.commands) == len(facts.calls):
+            return wording.is_wh_question(facts.question)
+        has_seen = self._has_looked() or any(item.get("shown") for item in self._log.items)
+        return wording.asks_for_facts(facts.question) and not has_seen
 
     def _has_looked(self) -> bool:
         """A call that failed, or a list of names, says nothing about what a file holds."""

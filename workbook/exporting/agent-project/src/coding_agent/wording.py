@@ -20,7 +20,6 @@ _WISH = re.compile(  # how a thing should be, and not what a person needs to do
     r".*?(?=[,.;!?](?:\s|$)|$)",
     re.I | re.M,
 )
-_COMMAND = re.compile(r"\b(?:run|running|execute|output|install|download|fetch)\b", re.I)
 _FILE_NAME = re.compile(r"\w\w\.(?:[a-z]+|[A-Z])\b|\w\.py\b")
 _DONE = (
     "added|appended|changed|corrected|created|deleted|edited|fixed|implemented|mended|modified|"
@@ -51,11 +50,11 @@ def asks_for_change(question: str) -> bool:
     has_sign = wishes or names_file(question) or re.search(rf"\b(?:{_VERBS})\b", rest, re.I)
     if wishes:  # as in "Review feedback: x should be 2", where the first words are only a title
         rest = rest.rpartition(": ")[2]
-    return bool((has_sign and not _ONLY_LOOKS.search(rest)) or _REQUEST.search(question))
+    return bool((has_sign and not _ONLY_LOOKS.search(rest)) or orders_change(question))
 
 
-def needs_command(question: str) -> bool:
-    return bool(_COMMAND.search(question))
+def orders_change(question: str) -> bool:
+    return bool(_REQUEST.search(question))
 
 
 def names_file(question: str) -> bool:

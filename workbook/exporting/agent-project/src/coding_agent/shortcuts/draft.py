@@ -1,103 +1,94 @@
-"""Starts a change to a short file with two requests that offer no tools: which file, and what text.
+"""Changes short files with requests that offer no tools: which files, and what text.
 
 A small model writes a file well in a code block, but it damages the same text in a call's JSON.
 So the agent turns the block into a call of write_file, as Aider does with its "whole" edit format.
 """
 
 import re
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from pathlib import Path
 
-from coding_agent import wording
-from coding_agent.agent import CodingAgent
-from coding_agent.model import ModelError
-from coding_agent.opening import all_if_few, named_files, overview, short_files
-from coding_agent.run_log import Item, is_question
+from coding_agent.opening import overview
+from coding_agent.run_log import Item
+from coding_agent.shortcuts.code_blocks import new_text
+from coding_agent.shortcuts.run_tests import is_test
 from coding_agent.tools.workspace import Workspace
 
 WHICH_FILE = 'Which file must be edited or created? Reply only with JSON: {"file": "its name"}'
+NOT_THE_TEST = "To make a test pass, edit the code that it tests."
+ALL_FILES = 'Which files must be edited? Reply only with JSON: {"files": ["a name"]}'
 WHOLE_TEXT = "Reply only with the whole new text of {name} in a ``` code block. Do not explain."
+PLAN_FIRST = (
+    "First say in one sentence which line changes, or between which two lines new text goes. "
+    "Then give the whole new text of {name} in a ``` code block."
+)
 LONGEST_FILE = 2000  # bytes
-MOST_REMOVED = 300  # characters
-_BLOCK = re.compile(r"^(`{3,})([^\n]*\n)(.*?\n)\1`*[ \t]*$", re.MULTILINE | re.DOTALL)
 
 
 @dataclass
 class Draft:
-    """Only the first question gets a draft, because a later one may depend on the conversation."""
+    """`shown` holds the files that the model is shown. `sees_all` means that there are no more."""
 
-    agent: CodingAgent
+    ask: Callable[..., str]
     workspace: Workspace
-    instructions: str = ""
-    was_tried: bool = False
+    question: str
+    shown: dict[str, bytes]
+    sees_all: bool
 
-    def __call__(self) -> tuple[str, Item] | None:
-        if self.was_tried:
-            return None
-        self.was_tried, facts = True, self.agent.progress.facts
-        is_start = not facts.calls and sum(map(is_question, self.agent.log.items)) == 1
-        question = facts.question
-        if is_start and wording.asks_for_change(question) and not wording.needs_command(question):
-            with suppress(ModelError):  # if the error happens again, the loop handles it
-                return self._write(question)
-        return None
+    def calls(self) -> Iterator[tuple[str, Item]]:
+        for place, file in enumerate(self._files_to_change()):
+            content = self.shown.get(name := self.workspace.name_of(file))
+            if content is None and (file.exists() or not self.sees_all):
+                return  # the model has not seen this file, or the files that it may depend on
+            if len(content or b"") > LONGEST_FILE:
+                return
+            if text := self._vote(name, content or b"", must_agree=place > 0):
+                if content is not None:
+                    self.workspace.last_seen[file] = hash(content)
+                self.shown[name] = text.encode()  # so that the next file's draft matches this one
+                yield "write_file", {"path": name, "text": text}
 
-    def _write(self, question: str) -> tuple[str, Item] | None:
-        workspace, few = self.workspace, all_if_few(self.workspace)
-        shown = short_files(workspace, list(named_files(workspace, question)) or few)
-        sees_all = len(shown) == len(few) if few else not any(workspace.files())
-        if not (shown or sees_all):
-            return None
-        job = overview(workspace, shown) + question
-        if not (file := self._choose_file(job, question)):
-            return None
-        content = shown.get(name := workspace.name_of(file))
-        if content is None and (file.exists() or not sees_all):
-            return None  # the model has not seen this file, or the files that it may depend on
-        if len(content or b"") > LONGEST_FILE:
-            return None
-        before = (content or b"").decode("utf-8-sig").replace("\r\n", "\n")
-        if not (text := _new_text(self._ask(job, WHOLE_TEXT.format(name=name)), name, before)):
-            return None
-        if content is not None:
-            workspace.last_seen[file] = hash(content)
-        return "write_file", {"path": name, "text": text}
+    def _files_to_change(self) -> list[Path]:
+        """The model names one file well. Its list of all files often has one too many."""
+        code = [self.workspace.root / name for name in self.shown if not is_test(name)]
+        named = [file for file in code if file.name in self.question]
+        first = self._files_in_reply(WHICH_FILE)[-1:]
+        if named and first and is_test(first[0].name):
+            first = self._files_in_reply(WHICH_FILE.replace("? ", f"? {NOT_THE_TEST} "))[-1:]
+        if not first:
+            return named if len(named) == 1 else []
+        others = set(code) - set(first)
+        if others and first[0].exists() and first[0] in (listed := self._files_in_reply(ALL_FILES)):
+            return first + [file for file in dict.fromkeys(listed) if file in others]
+        return first
 
-    def _choose_file(self, job: str, question: str) -> Path | None:
-        """The file must exist, or have a name that the user gave. The model's last word counts."""
-        for name in re.findall(r'"file":\s*"([^"]+)"', self._ask(job, WHICH_FILE))[-1:]:
-            if (file := self.workspace.locate(name)) and (file.is_file() or name in question):
-                return file
-        return None
+    def _files_in_reply(self, order: str) -> list[Path]:
+        """A file must exist, or have a name that the user gave and that is not a plain word."""
+        values = re.findall(r'"files?":\s*(\[[^\]]*\]|"[^"]*")', self.ask(self._job() + order))
+        return [
+            file
+            for name in re.findall(r'"([^"]+)"', "".join(values[-1:]))  # its last word counts
+            if (file := self.workspace.locate(name))
+            and (file.is_file() or (name in self.question and not re.fullmatch("[a-z ]+", name)))
+        ]
 
-    def _ask(self, job: str, order: str) -> str:
-        message = {"role": "user", "content": [{"type": "text", "text": f"{job}\n\n{order}"}]}
-        # Local servers take a temperature. Copying a file needs no randomness.
-        reply = self.agent.model.ask(self.instructions, [message], temperature=0)
-        return "".join(item["content"] for item in reply if "role" in item)
+    def _vote(self, name: str, content: bytes, must_agree: bool) -> str | None:
+        """Ask in up to three ways, until two drafts agree. If none do, the first one counts."""
+        before = content.decode("utf-8-sig").replace("\r\n", "\n")
+        whole_text, plan_first = WHOLE_TEXT.format(name=name), PLAN_FIRST.format(name=name)
+        prompts = [self._job() + whole_text]
+        if before:
+            request = f"Request: {self.question}\n\n"
+            again = request + overview(self.workspace, {name: content}) + request
+            prompts += [again + plan_first, again + whole_text]
+        texts: list[str] = []
+        for prompt in prompts:
+            if text := new_text(self.ask(prompt, is_shown=not texts), name, before):
+                if text in texts:
+                    return text
+                texts.append(text)
+        return texts[0] if texts and not must_agree else None
 
-
-def _new_text(reply: str, name: str, before: str) -> str | None:
-    """The last code block that can be the whole file. A model may correct itself as it writes."""
-    blocks = _BLOCK.findall(reply)
-    if len(blocks) > 1 and not before:
-        return None  # there is no old text to show which block is the file
-    title = re.compile(rf"\A(?:#|//) {re.escape(name)}\n")  # models often add the file's name
-    first_line = before.partition("\n")[0] + "\n"
-    for _, language, block in reversed(blocks):
-        text = block if title.match(before) else title.sub("", block)
-        if language.strip() and language.lower() == first_line.lower():
-            text = first_line + text.removeprefix(first_line)  # it was written on the fence's line
-        if before and not before.endswith("\n"):
-            text = text.removesuffix("\n")
-        if text != before and text.count("```") == before.count("```") and _is_whole(text, before):
-            return text
-    return None
-
-
-def _is_whole(text: str, before: str) -> bool:
-    """A draft that removes much may be only a part of the file, or the text of another file."""
-    matches = SequenceMatcher(None, before, text, autojunk=False).get_matching_blocks()
-    return len(before) - sum(each.size for each in matches) <= min(len(before) / 2, MOST_REMOVED)
+    def _job(self) -> str:
+        return f"{overview(self.workspace, self.shown)}{self.question}\n\n"

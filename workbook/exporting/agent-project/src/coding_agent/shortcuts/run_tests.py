@@ -22,3 +22,7 @@ def run_tests(agent: CodingAgent, workspace: Workspace) -> tuple[str, Item] | No
     runner = "unittest" if all(b"TestCase" in file.read_bytes() for file in files) else "pytest"
     python = "python" if shutil.which("python") else "python3"
     return "run_command", {"argv": [python, "-m", runner, *map(workspace.name_of, files)]}
+
+
+def is_test(name: str) -> bool:
+    return any(map(PurePosixPath(name).match, ("test_*.py", "*_test.py")))

@@ -11,6 +11,7 @@ from fake_model.models import MODELS
 SMALL = ("--model", "local")
 ROUTE = "Depot\nMarket\nStadium\n"
 LONGER = "Depot\nMarket\nMuseum\nStadium\n"
+NUMBERED = "1 Depot\n2 Market\n3 Stadium\n"
 JOB = "Add Museum to route.txt."
 TEST = """from unittest import TestCase
 from a import x
@@ -153,6 +154,13 @@ def test_a_second_file_is_drafted_too(agent, route, endings, typed, changed):
     assert f"Files changed: {changed}\n" in run.err and without_tools(run) == len(moves)
 
 
+@pytest.mark.parametrize(("second", "is_saved"), [(block(NUMBERED), True), ("No.", False)])
+def test_a_draft_that_changes_most_lines_needs_a_second_that_agrees(agent, route, second, is_saved):
+    moves = [*draft("route.txt", block(NUMBERED), 1), say(second)]
+    agent.run(moves, *SMALL, "--yes", question=JOB)
+    assert route.read_text() == (NUMBERED if is_saved else ROUTE)
+
+
 def test_a_test_is_not_drafted_when_its_module_is_meant(agent, module):
     moves = [*choose("test_a.py"), say('{"file": "a.py"}'), *[say(block("x = 2\n"))] * 2]
     run = agent.run(moves, *SMALL, "--yes", question="a.py breaks test_a.py.")
@@ -180,7 +188,7 @@ def test_other_jobs_start_with_the_tools(agent, route, question, flags):
     assert "tools" in agent.run([], *flags, question=question).session.requests[0]
 
 
-@pytest.mark.parametrize("kind", ["run", "I am not sure.", " ", "question"])
+@pytest.mark.parametrize("kind", ["run", "I am not sure.", " "])
 def test_an_order_that_the_model_does_not_call_an_edit_goes_to_the_loop(agent, route, kind):
     run = agent.run([say(kind), *[say("It has three stops.")] * 9], *SMALL, question=JOB)
     assert (run.status, without_tools(run)) == ("incomplete", 1)
@@ -198,6 +206,13 @@ def test_the_model_says_whether_a_change_is_wanted(agent, route, question, kind,
     run = agent.run([say(kind), *[say("It has three stops.")] * 9], *SMALL, question=question)
     assert run.status == status and kind not in run.err.splitlines()
     assert agent.run([], *SMALL, question=None).status == status
+
+
+@pytest.mark.parametrize("question", [JOB, "route.txt is broken, it lacks Museum"])
+def test_an_order_or_a_bug_report_is_not_taken_for_a_question(agent, route, question):
+    moves = [say("question"), *draft("route.txt", block(LONGER))[1:]]
+    agent.run(moves, *SMALL, "--yes", question=question)
+    assert route.read_text() == LONGER
 
 
 def test_a_question_about_short_files_is_answered_without_tools(agent, route):

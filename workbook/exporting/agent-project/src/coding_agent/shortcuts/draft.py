@@ -11,7 +11,7 @@ from pathlib import Path
 
 from coding_agent.opening import overview
 from coding_agent.run_log import Item
-from coding_agent.shortcuts.code_blocks import new_text
+from coding_agent.shortcuts.code_blocks import keeps_most_lines, new_text
 from coding_agent.shortcuts.run_tests import is_test
 from coding_agent.tools.workspace import Workspace
 
@@ -74,7 +74,7 @@ class Draft:
         ]
 
     def _vote(self, name: str, content: bytes, must_agree: bool) -> str | None:
-        """Ask in up to three ways, until two drafts agree. If none do, the first one counts."""
+        """Ask in up to three ways, until two drafts agree. A lone draft must keep most lines."""
         before = content.decode("utf-8-sig").replace("\r\n", "\n")
         whole_text, plan_first = WHOLE_TEXT.format(name=name), PLAN_FIRST.format(name=name)
         prompts = [self._job() + whole_text]
@@ -88,7 +88,8 @@ class Draft:
                 if text in texts:
                     return text
                 texts.append(text)
-        return texts[0] if texts and not must_agree else None
+        modest = (text for text in texts if keeps_most_lines(text, before))
+        return None if must_agree else next(modest, None)
 
     def _job(self) -> str:
         return f"{overview(self.workspace, self.shown)}{self.question}\n\n"

@@ -28,6 +28,7 @@ EXAMPLES = {
     "Create notes.txt with one line: hello": "edit",
     "does the build still pass?": "run",
 }
+_BUG = re.compile(r"\b(?:bug|fails|failing|breaks|broken|crashes)\b|[a-z]Error\b")
 _FILE_COMMAND = re.compile(
     r"\b(?:rename|move|delete)\s+(?:the file\s+)?[\w./-]+\.[a-z]+(?:\s+(?:in)?to\b|\W*$)", re.I
 )
@@ -36,7 +37,7 @@ _FILE_COMMAND = re.compile(
 def kind_of_job(model: Model, message: str) -> str:
     """One of the kinds in `PROMPT`, or "" if the model gives no such answer.
 
-    The words overrule the model in three plain cases, which a small model often gets wrong.
+    The words overrule the model in a few plain cases, which a small model often gets wrong.
     """
     is_order = wording.orders_change(message)
     if re.match(r"(?:what|which|who)\b(?! if| about)", message, re.I) and not is_order:
@@ -46,6 +47,9 @@ def kind_of_job(model: Model, message: str) -> str:
     turns = [turn for text, kind in EXAMPLES.items() for turn in (f"Message: {text}", kind)]
     with suppress(ModelError):  # if the error happens again, the loop reports it
         kind = ask_plainly(model, PROMPT, *turns, f"Message: {message}").strip(" .*\n").lower()
-        if kind in EXAMPLES.values() and not (kind == "question" and is_order):
+        is_bug_report = _BUG.search(message) and wording.asks_for_change(message)
+        if kind == "question" and (is_order or is_bug_report):
+            return "edit"
+        if kind in EXAMPLES.values():
             return kind
     return ""

@@ -73,7 +73,7 @@ def test_a_draft_is_saved_by_an_ordinary_call(agent, route, reply):
 def test_the_loop_does_the_job_if_the_draft_fails(agent, route):
     moves = [say("edit"), *[say(" ")] * 4, call("write_file", path="route.txt", text=LONGER)]
     run = agent.run(moves, *SMALL, "--yes", question=JOB)
-    assert (run.status, route.read_text()) == ("complete", LONGER)
+    assert (run.status, route.read_text()) == ("unverified", LONGER)
 
 
 def test_a_draft_needs_approval(agent, route):
@@ -139,6 +139,21 @@ def test_the_text_that_two_drafts_agree_on_is_saved(agent, route, endings, saved
     drafts = [say("No." if each == "-" else block(f"{ROUTE}{each}\n")) for each in endings]
     run = agent.run([*choose("route.txt"), *drafts], *SMALL, "--yes", question=JOB)
     assert route.read_text() == f"{ROUTE}{saved}\n" and without_tools(run) == 2 + len(endings)
+    status = ("complete", 0) if endings == "AA" else ("unverified", 1)
+    assert (run.status, run.code) == status and agent.run([], question=None).status == run.status
+
+
+def test_drafts_that_differ_are_no_doubt_if_the_user_approves_the_change(agent, route):
+    moves = [*choose("route.txt"), *(say(block(f"{ROUTE}{each}\n")) for each in "ABC")]
+    assert agent.run(moves, *SMALL, question=JOB, typed="y").status == "complete"
+
+
+@pytest.mark.parametrize(("has_tests", "status"), [(True, "complete"), (False, "unverified")])
+def test_drafts_that_differ_are_no_doubt_if_the_tests_pass(agent, module, has_tests, status):
+    if not has_tests:
+        module.unlink()
+    moves = [*choose("a.py"), *(say(block(f"x = {each}\n")) for each in ("2", "3", "2"))]
+    assert agent.run(moves, *SMALL, "--yes", question="Fix a.py.").status == status
 
 
 @pytest.mark.parametrize(
@@ -171,7 +186,7 @@ def test_a_test_is_not_drafted_when_its_module_is_meant(agent, module):
 def test_a_new_file_is_drafted_only_if_the_model_sees_all_the_others(agent, files, is_created):
     for number in range(files):
         agent.write(f"{number}.txt", "apple\n")
-    agent.run(draft("route.txt", block(ROUTE), 1), *SMALL, "--yes", question="Create route.txt.")
+    agent.run(draft("route.txt", block(ROUTE)), *SMALL, "--yes", question="Create route.txt.")
     assert (agent.workspace / "route.txt").exists() == is_created
 
 

@@ -54,7 +54,7 @@ def _do_job(agent: CodingAgent, run: Run, question: str | None, options: Namespa
     if not (options.workspace or options.mcp or options.log or options.chat):
         _print_log([item for item in agent.log.items if item.get("type") != "context"])
     if code and not options.chat:
-        question = "a new question and " if ending.status == "incomplete" else ""
+        question = "a new question and " if ending.status in ("incomplete", "unverified") else ""
         tell(f"To carry on, give the same flags with {question}--log {agent.log.keep()}")
     show_summary(agent.progress.facts, agent.model, has_workspace=bool(options.workspace))
     return code

@@ -48,6 +48,7 @@ class Facts:
     broken_files: dict[str, str] = field(default_factory=dict)
     declined: list[tuple[str, str]] = field(default_factory=list)
     in_doubt: str = ""
+    drafts_differed: bool = False
     notes: Counter[str] = field(default_factory=Counter)
     setbacks: Counter[tuple[str, str]] = field(default_factory=Counter)  # since the last success
 
@@ -65,6 +66,8 @@ class Progress:
                 self._facts.notes[item["note"]] += 1
                 if setback := _BAD_REPLIES.get(item["note"]):
                     self._facts.setbacks[setback] += 1
+            elif item.get("type") == "drafts_differed":
+                self._facts.drafts_differed = True
             elif "arguments" in item:
                 self._facts.calls[item["call_id"]] = item
             elif "output" in item and item["call_id"] in self._facts.calls:
@@ -111,6 +114,9 @@ class Progress:
             else:
                 fact = f"The last command, `{command}`, failed."
                 yield Doubt("failed_command", fact, "Fix the cause, and then run it again.")
+        if facts.changed and facts.drafts_differed and not self._tests_passed():
+            fact = "Check the change: the model's drafts of it differed, and no test has passed."
+            yield Doubt("unverified", fact, tries=0, status="unverified")
         if "edit_file" in self._tools and not (facts.has_acted or facts.declined):
             yield from self._doubts_when_nothing_changed(answer, is_plain_text)
 
@@ -128,6 +134,10 @@ class Progress:
             did_nothing = wording.claims_inability(answer) and not self._has_looked()
             status = "incomplete" if did_nothing else "complete"
             yield Doubt("no_look", "No file has been read.", order, 1, status, order)
+
+    def _tests_passed(self) -> bool:
+        last = [] if self.facts.changed_since_command else self.facts.commands[-1:]
+        return any("test" in command and code == 0 for command, code in last)
 
     def _gave_up_early(self, answer: str) -> bool:
         has_read = any(call["name"] == "read_file" for call in self.facts.calls.values())

@@ -23,18 +23,26 @@ PLAN_FIRST = (
     "First say in one sentence which line changes, or between which two lines new text goes. "
     "Then give the whole new text of {name} in a ``` code block."
 )
+NOTHING_MORE = (
+    "Reply only with the exact text of {name} in a ``` code block. "
+    "Add nothing that I did not ask for."
+)
 LONGEST_FILE = 2000  # bytes
 
 
 @dataclass
 class Draft:
-    """`shown` holds the files that the model is shown. `sees_all` means that there are no more."""
+    """`shown` holds the files that the model is shown. `sees_all` means that there are no more.
+
+    `on_disagreement` is called if a file's first two drafts differ. Its text is then often wrong.
+    """
 
     ask: Callable[..., str]
     workspace: Workspace
     question: str
     shown: dict[str, bytes]
     sees_all: bool
+    on_disagreement: Callable[[], None]
 
     def calls(self) -> Iterator[tuple[str, Item]]:
         for place, file in enumerate(self._files_to_change()):
@@ -74,22 +82,28 @@ class Draft:
         ]
 
     def _vote(self, name: str, content: bytes, must_agree: bool) -> str | None:
-        """Ask in up to three ways, until two drafts agree. A lone draft must keep most lines."""
+        """Ask until two drafts agree. If none do, the first that keeps most lines is used."""
         before = content.decode("utf-8-sig").replace("\r\n", "\n")
-        whole_text, plan_first = WHOLE_TEXT.format(name=name), PLAN_FIRST.format(name=name)
-        prompts = [self._job() + whole_text]
-        if before:
-            request = f"Request: {self.question}\n\n"
-            again = request + overview(self.workspace, {name: content}) + request
-            prompts += [again + plan_first, again + whole_text]
         texts: list[str] = []
-        for prompt in prompts:
+        for tries, prompt in enumerate(self._prompts(name, content)):
+            if tries == 2:
+                self.on_disagreement()
             if text := new_text(self.ask(prompt, is_shown=not texts), name, before):
                 if text in texts:
                     return text
                 texts.append(text)
         modest = (text for text in texts if keeps_most_lines(text, before))
         return None if must_agree else next(modest, None)
+
+    def _prompts(self, name: str, content: bytes) -> list[str]:
+        """Three ways to ask. They differ, so that they seldom lead to the same mistake."""
+        request = f"Request: {self.question}\n\n"
+        if content:
+            alone = request + overview(self.workspace, {name: content}) + request
+            ways = [(self._job(), WHOLE_TEXT), (alone, PLAN_FIRST), (alone, WHOLE_TEXT)]
+        else:
+            ways = [(self._job(), WHOLE_TEXT), (self._job(), NOTHING_MORE), (request, WHOLE_TEXT)]
+        return [start + order.format(name=name) for start, order in ways]
 
     def _job(self) -> str:
         return f"{overview(self.workspace, self.shown)}{self.question}\n\n"

@@ -143,6 +143,16 @@ def test_the_text_that_two_drafts_agree_on_is_saved(agent, route, endings, saved
     assert (run.status, run.code) == status and agent.run([], question=None).status == run.status
 
 
+def test_a_change_after_no_choice_of_file_is_unverified(agent, route):
+    moves = [*choose("invented.txt"), call("append_lines", path="route.txt", text="Museum")]
+    assert agent.run(moves, *SMALL, "--yes", question="Add a stop.").status == "unverified"
+
+
+def test_a_new_file_keeps_the_dot_that_the_user_gave_it(agent):
+    agent.run(draft("stops", block(ROUTE)), *SMALL, "--yes", question="Create a .stops file.")
+    assert (agent.workspace / ".stops").read_text() == ROUTE
+
+
 def test_drafts_that_differ_are_no_doubt_if_the_user_approves_the_change(agent, route):
     moves = [*choose("route.txt"), *(say(block(f"{ROUTE}{each}\n")) for each in "ABC")]
     assert agent.run(moves, *SMALL, question=JOB, typed="y").status == "complete"

@@ -48,7 +48,7 @@ class Facts:
     broken_files: dict[str, str] = field(default_factory=dict)
     declined: list[tuple[str, str]] = field(default_factory=list)
     in_doubt: str = ""
-    drafts_differed: bool = False
+    doubtful_draft: bool = False
     notes: Counter[str] = field(default_factory=Counter)
     setbacks: Counter[tuple[str, str]] = field(default_factory=Counter)  # since the last success
 
@@ -66,8 +66,8 @@ class Progress:
                 self._facts.notes[item["note"]] += 1
                 if setback := _BAD_REPLIES.get(item["note"]):
                     self._facts.setbacks[setback] += 1
-            elif item.get("type") == "drafts_differed":
-                self._facts.drafts_differed = True
+            elif item.get("type") == "doubtful_draft":
+                self._facts.doubtful_draft = True
             elif "arguments" in item:
                 self._facts.calls[item["call_id"]] = item
             elif "output" in item and item["call_id"] in self._facts.calls:
@@ -114,8 +114,8 @@ class Progress:
             else:
                 fact = f"The last command, `{command}`, failed."
                 yield Doubt("failed_command", fact, "Fix the cause, and then run it again.")
-        if facts.changed and facts.drafts_differed and not self._tests_passed():
-            fact = "Check the change: the model's drafts of it differed, and no test has passed."
+        if facts.changed and facts.doubtful_draft and not self._tests_passed():
+            fact = "Check the change: the model gave no consistent draft of it, and no test passed."
             yield Doubt("unverified", fact, tries=0, status="unverified")
         if "edit_file" in self._tools and not (facts.has_acted or facts.declined):
             yield from self._doubts_when_nothing_changed(answer, is_plain_text)

@@ -34,7 +34,8 @@ LONGEST_FILE = 2000  # bytes
 class Draft:
     """`shown` holds the files that the model is shown. `sees_all` means that there are no more.
 
-    `on_disagreement` is called if a file's first two drafts differ. Its text is then often wrong.
+    `on_doubt` is called if the model names no file, or if a file's first two drafts differ.
+    The change that it goes on to make is then often wrong.
     """
 
     ask: Callable[..., str]
@@ -42,10 +43,12 @@ class Draft:
     question: str
     shown: dict[str, bytes]
     sees_all: bool
-    on_disagreement: Callable[[], None]
+    on_doubt: Callable[[], None]
 
     def calls(self) -> Iterator[tuple[str, Item]]:
-        for place, file in enumerate(self._files_to_change()):
+        if not (files := self._files_to_change()):
+            self.on_doubt()
+        for place, file in enumerate(files):
             content = self.shown.get(name := self.workspace.name_of(file))
             if content is None and (file.exists() or not self.sees_all):
                 return  # the model has not seen this file, or the files that it may depend on
@@ -74,9 +77,11 @@ class Draft:
     def _files_in_reply(self, order: str) -> list[Path]:
         """A file must exist, or have a name that the user gave and that is not a plain word."""
         values = re.findall(r'"files?":\s*(\[[^\]]*\]|"[^"]*")', self.ask(self._job() + order))
+        names = re.findall(r'"([^"]+)"', "".join(values[-1:]))  # its last word counts
+        dotted = {name[1:]: name for name in re.findall(r"(?<![\w.])\.[\w-]+", self.question)}
         return [
             file
-            for name in re.findall(r'"([^"]+)"', "".join(values[-1:]))  # its last word counts
+            for name in (dotted.get(each, each) for each in names)  # it may drop a leading dot
             if (file := self.workspace.locate(name))
             and (file.is_file() or (name in self.question and not re.fullmatch("[a-z ]+", name)))
         ]
@@ -87,7 +92,7 @@ class Draft:
         texts: list[str] = []
         for tries, prompt in enumerate(self._prompts(name, content)):
             if tries == 2:
-                self.on_disagreement()
+                self.on_doubt()
             if text := new_text(self.ask(prompt, is_shown=not texts), name, before):
                 if text in texts:
                     return text

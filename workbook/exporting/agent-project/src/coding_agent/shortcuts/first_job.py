@@ -56,7 +56,7 @@ class FirstJob:
 
     def _doubt(self) -> None:
         if self.workspace.unattended:  # otherwise the user reads the change before it is saved
-            self.agent.log.add({"type": "drafts_differed"})
+            self.agent.log.add({"type": "doubtful_draft"})
 
     def _questions(self) -> int:
         return sum(map(is_question, self.agent.log.items))

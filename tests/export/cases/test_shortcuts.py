@@ -224,6 +224,8 @@ def test_an_order_that_the_model_does_not_call_an_edit_goes_to_the_loop(agent, r
     [
         ("Let's try the museum too", "Edit.", "incomplete"),
         ("Der Bus hält jetzt auch am Museum", "edit", "incomplete"),
+        ("What a day! Tack Museum onto route.txt.", "edit", "incomplete"),
+        ("Who left out the museum? It belongs in route.txt.", "edit", "incomplete"),
         ("any duplicates in route.txt", "question", "complete"),
     ],
 )

@@ -28,6 +28,9 @@ EXAMPLES = {
     "Create notes.txt with one line: hello": "edit",
     "does the build still pass?": "run",
 }
+_PLAIN_QUESTION = re.compile(  # one sentence, since a second one may ask for a change
+    r"(?:what|which|who)\b(?! if| about)(?!.*(?:[.!?]\s|\n)\s*\S)", re.I | re.S
+)
 _BUG = re.compile(r"\b(?:bug|fails|failing|breaks|broken|crashes)\b|[a-z]Error\b")
 _FILE_COMMAND = re.compile(
     r"\b(?:rename|move|delete)\s+(?:the file\s+)?[\w./-]+\.[a-z]+(?:\s+(?:in)?to\b|\W*$)", re.I
@@ -40,7 +43,7 @@ def kind_of_job(model: Model, message: str) -> str:
     The words overrule the model in a few plain cases, which a small model often gets wrong.
     """
     is_order = wording.orders_change(message)
-    if re.match(r"(?:what|which|who)\b(?! if| about)", message, re.I) and not is_order:
+    if _PLAIN_QUESTION.match(message) and not is_order:
         return "question"
     if is_order and _FILE_COMMAND.search(message):
         return "run"

@@ -7,6 +7,8 @@ from coding_agent.agent import CodingAgent
 from coding_agent.run_log import Item
 from coding_agent.tools.workspace import Workspace
 
+TEST_NAMES = ("test_{}.py", "{}_test.py")
+
 
 def run_tests(agent: CodingAgent, workspace: Workspace) -> tuple[str, Item] | None:
     facts = agent.progress.facts
@@ -16,7 +18,7 @@ def run_tests(agent: CodingAgent, workspace: Workspace) -> tuple[str, Item] | No
     if "run_command" in facts.open_failures:  # a command could not be started
         return None
     modules = [PurePosixPath(name).stem for name in facts.changed if name.endswith(".py")]
-    names = {name for each in modules for name in (f"test_{each}.py", f"{each}_test.py")}
+    names = {form.format(module) for module in modules for form in TEST_NAMES}
     if not (names and (files := [file for file in workspace.files() if file.name in names])):
         return None
     runner = "unittest" if all(b"TestCase" in file.read_bytes() for file in files) else "pytest"
@@ -25,4 +27,4 @@ def run_tests(agent: CodingAgent, workspace: Workspace) -> tuple[str, Item] | No
 
 
 def is_test(name: str) -> bool:
-    return any(map(PurePosixPath(name).match, ("test_*.py", "*_test.py")))
+    return any(PurePosixPath(name).match(form.format("*")) for form in TEST_NAMES)

@@ -161,3 +161,9 @@ def test_a_list_of_files_is_not_a_look_at_the_file_in_the_question(agent):
     agent.write("a.py", "x = 1\n" + "# too long to be shown with the question\n" * 200)
     moves = [call("list_files"), say("It is 7."), call("read_file", path="a.py"), say("It is 1.")]
     assert "Answer: It is 1." in agent.run(moves, question="What is x in a.py?").out
+
+
+def test_a_log_that_does_not_say_whether_a_change_is_wanted_is_judged_by_its_question(agent):
+    agent.write("a.txt", "1\n")
+    agent.log_file.write_text('[{"role": "user", "content": "Change 1 to 2 in a.txt."}]')
+    assert agent.run([say("It is 2 now.")] * 3, question=None).status == "incomplete"

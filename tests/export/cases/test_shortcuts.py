@@ -148,9 +148,71 @@ def test_a_change_after_no_choice_of_file_is_unverified(agent, route):
     assert agent.run(moves, *SMALL, "--yes", question="Add a stop.").status == "unverified"
 
 
-def test_a_new_file_keeps_the_dot_that_the_user_gave_it(agent):
-    agent.run(draft("stops", block(ROUTE)), *SMALL, "--yes", question="Create a .stops file.")
+@pytest.mark.parametrize("choice", ["stops", "tyres.txt", "invented.txt"])
+def test_a_new_file_gets_the_name_that_the_user_gave_it(agent, choice):
+    agent.write("tyres.txt", "Monthly\n")
+    agent.run(draft(choice, block(ROUTE)), *SMALL, "--yes", question="Create a .stops file.")
     assert (agent.workspace / ".stops").read_text() == ROUTE
+
+
+@pytest.mark.parametrize("choice", ["tyres.txt", "test_tyres.py", "invented.txt"])
+def test_a_choice_that_is_unrelated_to_the_request_gives_way_to_the_best_match(
+    agent, route, choice
+):
+    agent.write("tyres.txt", "Monthly\n")
+    agent.write("test_tyres.py", "# Put Museum after Market, before Stadium\n")
+    agent.write("timetable.txt", "Market: 9\n")
+    question = "Put Museum after Market, before Stadium."
+    run = agent.run(draft(choice, block(LONGER)), *SMALL, "--yes", question=question)
+    assert run.status == "complete" and "Files changed: route.txt\n" in run.err
+
+
+def test_the_choice_of_the_model_holds_if_the_request_shares_no_word_with_any_file(agent, route):
+    agent.write("tyres.txt", "Monthly\n")
+    agent.run(draft("route.txt", block(LONGER)), *SMALL, "--yes", question="Add Museum.")
+    assert route.read_text() == LONGER
+
+
+@pytest.mark.parametrize(
+    "start",
+    [[say("run")], draft("route.txt", block(LONGER))],
+    ids=["with no draft", "after drafts that agreed"],
+)
+@pytest.mark.parametrize(("flags", "status"), [(["--yes"], "unverified"), ([], "complete")])
+def test_an_edit_by_the_model_that_nobody_reads_is_unverified(agent, route, start, flags, status):
+    moves = [*start, call("append_lines", path="route.txt", text="Zoo")]
+    assert agent.run(moves, *SMALL, *flags, question=JOB, typed="yy").status == status
+
+
+@pytest.mark.parametrize(
+    ("argv", "status"),
+    [
+        (["npm", "test"], "complete"),
+        (["python3", "-m", "pytest", "-q"], "complete"),
+        (["python3", "tests/test_route.py"], "complete"),
+        (["cat", "test_route.py"], "unverified"),
+        (["cat", "pytest"], "unverified"),
+        (["npm", "install", "test"], "unverified"),
+    ],
+)
+def test_only_a_run_of_tests_confirms_an_edit(agent, route, monkeypatch, argv, status):
+    agent.write(f"../bin/{argv[0]}", "#!/bin/sh\n").chmod(0o755)
+    monkeypatch.setenv("PATH", str(agent.workspace.with_name("bin")))
+    moves = [say("run"), call("append_lines", path="route.txt", text="Museum")]
+    moves.append(call("run_command", argv=argv))
+    assert agent.run(moves, *SMALL, "--yes", question=JOB).status == status
+
+
+def test_a_small_model_cannot_end_an_unattended_change_with_words_alone(agent, route):
+    assert agent.run([say("run")], *SMALL, "--yes", question=JOB).status == "incomplete"
+
+
+def test_a_second_file_that_was_left_unchanged_makes_the_run_unverified(agent, route):
+    agent.write("back.txt", ROUTE)
+    moves = [*choose("route.txt"), say('{"files": ["back.txt", "route.txt"]}')]
+    moves += [say(block(LONGER))] * 2 + [say(block(f"{ROUTE}{each}\n")) for each in "ABC"]
+    run = agent.run(moves, *SMALL, "--yes", question="Add Museum after Market in both.")
+    assert run.status == "unverified"
 
 
 def test_drafts_that_differ_are_no_doubt_if_the_user_approves_the_change(agent, route):
@@ -175,7 +237,7 @@ def test_a_second_file_is_drafted_too(agent, route, endings, typed, changed):
     agent.write("back.txt", ROUTE)
     moves = [*choose("route.txt"), say('{"files": ["back.txt", "route.txt"]}')]
     moves += [say(block(LONGER))] * 2 + [say(block(f"{ROUTE}{each}\n")) for each in endings]
-    run = agent.run(moves, *SMALL, question="Add Museum to both.", typed=typed)
+    run = agent.run(moves, *SMALL, question="Add Museum after Market in both.", typed=typed)
     assert f"Files changed: {changed}\n" in run.err and without_tools(run) == len(moves)
 
 
@@ -226,6 +288,7 @@ def test_an_order_that_the_model_does_not_call_an_edit_goes_to_the_loop(agent, r
         ("Der Bus hält jetzt auch am Museum", "edit", "incomplete"),
         ("What a day! Tack Museum onto route.txt.", "edit", "incomplete"),
         ("Who left out the museum? It belongs in route.txt.", "edit", "incomplete"),
+        ("What I need is the museum in route.txt", "edit", "incomplete"),
         ("any duplicates in route.txt", "question", "complete"),
     ],
 )

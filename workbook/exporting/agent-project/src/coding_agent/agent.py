@@ -52,6 +52,7 @@ class CodingAgent:
         self.progress = Progress(log, self.tools)
         self.shortcuts: list[Shortcut] = []
         self.asks_for_change: Callable[[str], bool] = asks_for_change
+        self.needs_evidence = False  # if True, the model's word does not show that an edit is right
 
     def add_tool(
         self, definition: Item, function: Callable[..., Any], needs_approval: bool = True
@@ -88,9 +89,11 @@ class CodingAgent:
             return
         for call in filter(self.log.has_started, waiting_calls(self.log.items)):
             self.log.add(self._answer(call))
-        is_change = "edit_file" in self.tools and self.asks_for_change(question)
-        reminders = [note(REMINDER, "reminder")] if is_change else []
-        self.log.add({"role": "user", "content": question}, *reminders)
+        item: Item = {"role": "user", "content": question}
+        if "edit_file" in self.tools:
+            item["wants_change"] = self.asks_for_change(question)
+            item["needs_evidence"] = self.needs_evidence
+        self.log.add(item, *([note(REMINDER, "reminder")] if item.get("wants_change") else []))
 
     def _take_shortcut(self) -> bool:
         for shortcut in self.shortcuts:

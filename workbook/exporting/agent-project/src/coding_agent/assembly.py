@@ -88,6 +88,7 @@ def make_agent(
             agent.asks_for_change = first_job.asks_for_change
             agent.shortcuts.append(partial(next, first_job.calls(), None))
         agent.shortcuts.append(partial(run_tests, agent, workspace))
+        agent.needs_evidence = options.yes  # otherwise the user reads each change first
     if workspace and not any("role" in item for item in log.items):
         log.add(opening_note(workspace, options.question or ""))
     return agent, run

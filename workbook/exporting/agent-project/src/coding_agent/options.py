@@ -30,7 +30,7 @@ def parse_options(argv: Sequence[str]) -> argparse.Namespace:
     add("--base-url", type=_url, metavar="URL", help="use this server, such as a local one")
     add("--live", action="store_true", help="use ANTHROPIC_API_KEY, which costs money")
     add("--model", default=MODEL, help="the model's name (%(default)s)")
-    about = "use only the plain loop, as for a Claude model: no drafts and no automatic tests"
+    about = "treat the model like Claude: no drafts, no automatic tests, and no `unverified`"
     add("--no-shortcuts", action="store_true", help=about)
     number("--context-window", Model.context_window, "the tokens that the model can read")
     number("--max-tokens", Model.max_tokens, "the longest reply")

@@ -4,6 +4,7 @@ A model can say "done" when it is not, so the agent compares each answer with th
 """
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -18,6 +19,12 @@ _BAD_REPLIES = {
     "unusable_reply": ("The model's reply was empty or cut off", ""),
     "text_call": ("The model wrote a tool call as text", ""),
 }
+_RUNS_TESTS = re.compile(
+    r"(?:(?:uv|poetry) run |npx |bundle exec )?(?:\S*/)?"
+    r"(?:pytest|tox|nox|jest|vitest|rspec|phpunit|ctest"
+    r"|python[\d.]* (?:-m (?:pytest|unittest)|(?:\S*/)?(?:test\w*|\w+_test)\.py)"
+    r"|(?:npm|yarn|pnpm|bun|go|cargo|make|mvn|gradlew?|dotnet|swift|mix) (?:run )?test)(?!\S)"
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,8 @@ class Doubt:
 class Facts:
     calls: dict[str, Item] = field(default_factory=dict)
     question: str = ""
+    wants_change: bool = False
+    needs_evidence: bool = False
     changed: dict[str, None] = field(default_factory=dict)
     commands: list[tuple[str, int | None]] = field(default_factory=list)
     has_acted: bool = False
@@ -48,7 +57,7 @@ class Facts:
     broken_files: dict[str, str] = field(default_factory=dict)
     declined: list[tuple[str, str]] = field(default_factory=list)
     in_doubt: str = ""
-    doubtful_draft: bool = False
+    unchecked_edit: bool = False  # neither agreeing drafts nor a passing test came after it
     notes: Counter[str] = field(default_factory=Counter)
     setbacks: Counter[tuple[str, str]] = field(default_factory=Counter)  # since the last success
 
@@ -61,13 +70,17 @@ class Progress:
     def facts(self) -> Facts:
         for item in self._log.items[self._read :]:
             if is_question(item):
-                self._facts = Facts(question=item["content"])
+                self._facts = Facts(
+                    question=item["content"],
+                    wants_change=item.get("wants_change", wording.asks_for_change(item["content"])),
+                    needs_evidence=item.get("needs_evidence", False),
+                )
             elif "note" in item:
                 self._facts.notes[item["note"]] += 1
                 if setback := _BAD_REPLIES.get(item["note"]):
                     self._facts.setbacks[setback] += 1
-            elif item.get("type") == "doubtful_draft":
-                self._facts.doubtful_draft = True
+            elif item.get("type") == "drafts_agreed":
+                self._facts.unchecked_edit = False
             elif "arguments" in item:
                 self._facts.calls[item["call_id"]] = item
             elif "output" in item and item["call_id"] in self._facts.calls:
@@ -114,8 +127,8 @@ class Progress:
             else:
                 fact = f"The last command, `{command}`, failed."
                 yield Doubt("failed_command", fact, "Fix the cause, and then run it again.")
-        if facts.changed and facts.doubtful_draft and not self._tests_passed():
-            fact = "Check the change: the model gave no consistent draft of it, and no test passed."
+        if facts.needs_evidence and facts.unchecked_edit:
+            fact = "Check the change: neither a second draft nor a test has confirmed it."
             yield Doubt("unverified", fact, tries=0, status="unverified")
         if "edit_file" in self._tools and not (facts.has_acted or facts.declined):
             yield from self._doubts_when_nothing_changed(answer, is_plain_text)
@@ -123,8 +136,8 @@ class Progress:
     def _doubts_when_nothing_changed(self, answer: str, is_plain_text: bool) -> Iterator[Doubt]:
         fact = "No file has been changed."
         advice = "To change a file, call read_file, and then edit_file or write_file."
-        if self.facts.notes["reminder"]:  # only a request for a change gets one
-            if wording.claims_change(answer) or is_plain_text:
+        if self.facts.wants_change:
+            if wording.claims_change(answer) or is_plain_text or self.facts.needs_evidence:
                 advice += " If none is needed, call final_answer."
                 yield Doubt("no_change", fact, advice, order="Now call a tool to make the change.")
         elif wording.claims_change(answer, first_person=True):
@@ -134,10 +147,6 @@ class Progress:
             did_nothing = wording.claims_inability(answer) and not self._has_looked()
             status = "incomplete" if did_nothing else "complete"
             yield Doubt("no_look", "No file has been read.", order, 1, status, order)
-
-    def _tests_passed(self) -> bool:
-        last = [] if self.facts.changed_since_command else self.facts.commands[-1:]
-        return any("test" in command and code == 0 for command, code in last)
 
     def _gave_up_early(self, answer: str) -> bool:
         has_read = any(call["name"] == "read_file" for call in self.facts.calls.values())
@@ -185,6 +194,10 @@ class Progress:
         facts.changed_since_command = not is_command
         if is_command:
             facts.commands.append((output["command"], output["exit_code"]))
+            if output["exit_code"] == 0 and _RUNS_TESTS.match(output["command"]):
+                facts.unchecked_edit = False
+        elif changed:
+            facts.unchecked_edit = True
         if changed or not (is_command or call["name"] == "write_file"):
             facts.has_acted = True
             facts.setbacks.clear()

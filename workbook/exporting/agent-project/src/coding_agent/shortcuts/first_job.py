@@ -48,15 +48,14 @@ class FirstJob:
         shown = short_files(workspace, [*named_files(workspace, question), *few])
         sees_all = len(shown) == len(few) if few else not any(workspace.files())
         if (kind := self._kind_of(question)) == "edit" and (shown or sees_all):
-            yield from Draft(self._ask, workspace, question, shown, sees_all, self._doubt).calls()
+            draft = Draft(self._ask, workspace, question, shown, sees_all)
+            yield from draft.calls()
+            if draft.is_agreed:
+                self.agent.log.add({"type": "drafts_agreed"})
         elif kind == "question" and shown:
             answer = self._ask(f"{overview(workspace, shown)}{question}\n\n{ANSWER}", is_shown=True)
             if answer and "UNKNOWN" not in answer:
                 yield "final_answer", {"answer": answer}
-
-    def _doubt(self) -> None:
-        if self.workspace.unattended:  # otherwise the user reads the change before it is saved
-            self.agent.log.add({"type": "doubtful_draft"})
 
     def _questions(self) -> int:
         return sum(map(is_question, self.agent.log.items))

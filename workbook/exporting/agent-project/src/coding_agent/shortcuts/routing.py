@@ -13,25 +13,30 @@ edit: the user wants a file's text to be different, or wants a new file.
 run: the user wants a program to be run, or a whole file to be moved or deleted."""
 EXAMPLES = {
     "which file do I edit to add a page": "question",
+    "I forgot when the bins go out. It should be in the notes.": "question",
     "the footer still says 2019": "edit",
     "Is it OK to delete old.py?": "question",
+    "We moved last week. The new address is 4 Mill Lane.": "edit",
     "Run the tests and save the output in log.txt.": "run",
     "count the empty lines in notes.md": "question",
     "Could you make the title bigger?": "edit",
     "did anyone update the port": "question",
+    "The bank wants my account number. I wrote it down somewhere, could you look?": "question",
     "mean() crashes on an empty list, it ought to give 0": "edit",
     "move logo.png into assets": "run",
     "not sure why this script removes the cache": "question",
+    "Morning! The timeout is too short. Let's try 30.": "edit",
     "Drop Tom from the guest list.": "edit",
     "current version number": "question",
+    'Oh dear, I typed "teh" in intro.md. Could it say "the"?': "edit",
     "test_io.py fails. Find out why and fix it.": "edit",
     "Create notes.txt with one line: hello": "edit",
     "does the build still pass?": "run",
 }
 _PLAIN_QUESTION = re.compile(  # one sentence, since a second one may ask for a change
-    r"(?:what|which|who)\b(?! if| about)(?!.*(?:[.!?]\s|\n)\s*\S)", re.I | re.S
+    r"(?:what|which|who)\b(?! if| about| I | we )(?!.*(?:[.!?]\s|\n)\s*\S)", re.I | re.S
 )
-_BUG = re.compile(r"\b(?:bug|fails|failing|breaks|broken|crashes)\b|[a-z]Error\b")
+_BUG = re.compile(r"\b(?:bug|fails|failing|breaks|broken?|crashes)\b|[a-z]Error\b")
 _FILE_COMMAND = re.compile(
     r"\b(?:rename|move|delete)\s+(?:the file\s+)?[\w./-]+\.[a-z]+(?:\s+(?:in)?to\b|\W*$)", re.I
 )

@@ -133,14 +133,31 @@ def test_an_impossible_choice_gives_way_to_the_one_named_file(agent, route, name
 
 
 @pytest.mark.parametrize(
-    ("endings", "saved"), [("AA", "A"), ("ABB", "B"), ("ABA", "A"), ("ABC", "A"), ("-BB", "B")]
+    ("endings", "saved"),
+    [("AA", "A"), ("ABB", "B"), ("ABA", "A"), ("ABC", "A"), ("CBA", "B"), ("-BB", "B")],
 )
 def test_the_text_that_two_drafts_agree_on_is_saved(agent, route, endings, saved):
     drafts = [say("No." if each == "-" else block(f"{ROUTE}{each}\n")) for each in endings]
-    run = agent.run([*choose("route.txt"), *drafts], *SMALL, "--yes", question=JOB)
+    run = agent.run([*choose("route.txt"), *drafts], *SMALL, "--yes", question="Add A or B.")
     assert route.read_text() == f"{ROUTE}{saved}\n" and without_tools(run) == 2 + len(endings)
     status = ("complete", 0) if endings == "AA" else ("unverified", 1)
     assert (run.status, run.code) == status and agent.run([], question=None).status == run.status
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Depot\nMuseum\nStadium\n", "complete"),
+        ("Depot\nMarket\nMuseum\n", "unverified"),
+        ("Depot\nCity Museum\nStadium\n", "unverified"),
+        ("Depot\n\nMuseum\nStadium\n", "unverified"),
+    ],
+    ids=["as asked", "another line is lost", "an invented word", "a blank line"],
+)
+def test_drafts_that_agree_must_also_stay_within_the_request(agent, route, text, status):
+    question = "Replace Market with Museum."
+    run = agent.run(draft("route.txt", block(text)), *SMALL, "--yes", question=question)
+    assert (run.status, route.read_text()) == (status, text)
 
 
 def test_a_change_after_no_choice_of_file_is_unverified(agent, route):

@@ -57,7 +57,7 @@ class Facts:
     broken_files: dict[str, str] = field(default_factory=dict)
     declined: list[tuple[str, str]] = field(default_factory=list)
     in_doubt: str = ""
-    unchecked_edit: bool = False  # neither agreeing drafts nor a passing test came after it
+    unchecked_edit: bool = False  # no draft or test has confirmed the latest edit
     notes: Counter[str] = field(default_factory=Counter)
     setbacks: Counter[tuple[str, str]] = field(default_factory=Counter)  # since the last success
 
@@ -79,7 +79,7 @@ class Progress:
                 self._facts.notes[item["note"]] += 1
                 if setback := _BAD_REPLIES.get(item["note"]):
                     self._facts.setbacks[setback] += 1
-            elif item.get("type") == "drafts_agreed":
+            elif item.get("type") == "draft_confirmed":
                 self._facts.unchecked_edit = False
             elif "arguments" in item:
                 self._facts.calls[item["call_id"]] = item
@@ -128,7 +128,7 @@ class Progress:
                 fact = f"The last command, `{command}`, failed."
                 yield Doubt("failed_command", fact, "Fix the cause, and then run it again.")
         if facts.needs_evidence and facts.unchecked_edit:
-            fact = "Check the change: neither a second draft nor a test has confirmed it."
+            fact = "Check the change: nothing has confirmed that it is right."
             yield Doubt("unverified", fact, tries=0, status="unverified")
         if "edit_file" in self._tools and not (facts.has_acted or facts.declined):
             yield from self._doubts_when_nothing_changed(answer, is_plain_text)

@@ -143,7 +143,7 @@ def _is_item(item: object) -> bool:
             | {"type": "function_call", "call_id": str(), "name": str(), "arguments": str()}
             | {"type": "function_call_output", "call_id": str(), "output": str()}
             | {"type": "change_started", "call_id": str()}
-            | {"type": "drafts_agreed"}
+            | {"type": "draft_confirmed"}
             | {"type": "workspace", "path": str()}
             | {"type": "context", "setup": str(), "cleared": int(), "dropped": int()}
         ):

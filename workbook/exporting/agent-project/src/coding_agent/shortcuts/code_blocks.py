@@ -29,8 +29,3 @@ def _is_whole(text: str, before: str) -> bool:
     """A draft that removes much may be only a part of the file, or the text of another file."""
     matches = SequenceMatcher(None, before, text, autojunk=False).get_matching_blocks()
     return len(before) - sum(each.size for each in matches) <= min(len(before) / 2, MOST_REMOVED)
-
-
-def keeps_most_lines(text: str, before: str) -> bool:
-    lines = set(before.splitlines())
-    return len(lines - set(text.splitlines())) <= max(1, len(lines) / 2)

@@ -6,10 +6,12 @@ So the agent turns the block into a call of write_file, as Aider does with its "
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from coding_agent.opening import overview
 from coding_agent.run_log import Item
-from coding_agent.shortcuts.code_blocks import keeps_most_lines, new_text
+from coding_agent.shortcuts.code_blocks import new_text
+from coding_agent.shortcuts.draft_checks import keeps_most_lines, stays_within
 from coding_agent.shortcuts.file_choice import choose_files
 from coding_agent.tools.workspace import Workspace
 
@@ -29,8 +31,8 @@ LONGEST_FILE = 2000  # bytes
 class Draft:
     """`shown` holds the files that the model is shown. `sees_all` means that there are no more.
 
-    After `calls`, `is_agreed` tells whether the first two drafts of every file were the same.
-    A change is often wrong if they were not.
+    After `calls`, `is_confirmed` tells whether the first two drafts of every file were the same,
+    and stayed within the request. Otherwise the change is often wrong.
     """
 
     ask: Callable[..., str]
@@ -38,10 +40,10 @@ class Draft:
     question: str
     shown: dict[str, bytes]
     sees_all: bool
-    is_agreed: bool = False
+    is_confirmed: bool = False
 
     def calls(self) -> Iterator[tuple[str, Item]]:
-        job, agreed = self._job(), 0
+        job, confirmed = self._job(), 0
         files = choose_files(
             lambda order: self.ask(job + order), self.workspace, self.question, self.shown
         )
@@ -51,29 +53,31 @@ class Draft:
                 return  # the model has not seen this file, or the files that it may depend on
             if len(content or b"") > LONGEST_FILE:
                 return
-            text, tries = self._vote(name, content or b"", must_agree=place > 0)
+            text, is_confirmed = self._vote(name, content or b"", must_agree=place > 0)
             if text:
                 if content is not None:
                     self.workspace.last_seen[file] = hash(content)
                 self.shown[name] = text.encode()  # so that the next file's draft matches this one
                 yield "write_file", {"path": name, "text": text}
-            agreed += tries == 2
-            self.is_agreed = agreed == len(files)
+            confirmed += is_confirmed
+            self.is_confirmed = confirmed == len(files)
 
-    def _vote(self, name: str, content: bytes, must_agree: bool) -> tuple[str | None, int]:
-        """Ask until two drafts agree, and count the tries.
+    def _vote(self, name: str, content: bytes, must_agree: bool) -> tuple[str | None, bool]:
+        """Ask until two drafts agree. The result is the text, and whether it is confirmed.
 
-        If none agree, the first that keeps most lines is used.
+        If none agree, a draft that keeps most lines is used, and if possible one that stays within
+        the request.
         """
         before = content.decode("utf-8-sig").replace("\r\n", "\n")
+        is_within = partial(stays_within, self.question, before=before)
         texts: list[str] = []
         for tries, prompt in enumerate(self._prompts(name, content), 1):
             if text := new_text(self.ask(prompt, is_shown=not texts), name, before):
                 if text in texts:
-                    return text, tries
+                    return text, tries == 2 and is_within(text)
                 texts.append(text)
         modest = (text for text in texts if keeps_most_lines(text, before))
-        return None if must_agree else next(modest, None), tries
+        return None if must_agree else max(modest, key=is_within, default=None), False
 
     def _prompts(self, name: str, content: bytes) -> list[str]:
         """Three ways to ask. They differ, so that they seldom lead to the same mistake."""

@@ -50,8 +50,8 @@ class FirstJob:
         if (kind := self._kind_of(question)) == "edit" and (shown or sees_all):
             draft = Draft(self._ask, workspace, question, shown, sees_all)
             yield from draft.calls()
-            if draft.is_agreed:
-                self.agent.log.add({"type": "drafts_agreed"})
+            if draft.is_confirmed:
+                self.agent.log.add({"type": "draft_confirmed"})
         elif kind == "question" and shown:
             answer = self._ask(f"{overview(workspace, shown)}{question}\n\n{ANSWER}", is_shown=True)
             if answer and "UNKNOWN" not in answer:

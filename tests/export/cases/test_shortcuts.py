@@ -315,11 +315,20 @@ def test_the_model_says_whether_a_change_is_wanted(agent, route, question, kind,
     assert agent.run([], *SMALL, question=None).status == status
 
 
-@pytest.mark.parametrize("question", [JOB, "route.txt is broken, it lacks Museum"])
+@pytest.mark.parametrize(
+    "question",
+    [JOB, "route.txt is broken, it lacks Museum", "KeyError: 'Museum' after Market. help"],
+)
 def test_an_order_or_a_bug_report_is_not_taken_for_a_question(agent, route, question):
     moves = [say("question"), *draft("route.txt", block(LONGER))[1:]]
     agent.run(moves, *SMALL, "--yes", question=question)
     assert route.read_text() == LONGER
+
+
+def test_a_question_about_an_error_changes_nothing(agent, route):
+    moves = [say("question"), say("Museum is missing.")]
+    run = agent.run(moves, *SMALL, "--yes", question="Why do I get a KeyError?")
+    assert (run.status, route.read_text()) == ("complete", ROUTE)
 
 
 def test_a_question_about_short_files_is_answered_without_tools(agent, route):

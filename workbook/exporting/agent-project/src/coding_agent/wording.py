@@ -20,6 +20,7 @@ _WISH = re.compile(  # how a thing should be, and not what a person needs to do
     r".*?(?=[,.;!?](?:\s|$)|$)",
     re.I | re.M,
 )
+_BUG = re.compile(r"\b(?:bug|fails|failing|breaks|broken?|crashes)\b|[a-z](?:Error|Exception)\b")
 _FILE_NAME = re.compile(r"\w\w\.(?:[a-z]+|[A-Z])\b|\w\.py\b")
 _DONE = (
     "added|appended|changed|corrected|created|deleted|edited|fixed|implemented|mended|modified|"
@@ -47,10 +48,16 @@ _CALL_SYNTAX = re.compile(
 def asks_for_change(question: str) -> bool:
     """No list of verbs is complete, so an order about a file counts unless it is only to look."""
     rest, wishes = _WISH.subn("", question)
-    has_sign = wishes or names_file(question) or re.search(rf"\b(?:{_VERBS})\b", rest, re.I)
+    has_verb = re.search(rf"\b(?:{_VERBS})\b", rest, re.I)
+    has_sign = wishes or has_verb or names_file(question) or _BUG.search(question)
     if wishes:  # as in "Review feedback: x should be 2", where the first words are only a title
         rest = rest.rpartition(": ")[2]
     return bool((has_sign and not _ONLY_LOOKS.search(rest)) or orders_change(question))
+
+
+def reports_bug(question: str) -> bool:
+    """A pasted error asks for a fix, unless the user asks something about it."""
+    return bool(_BUG.search(question)) and asks_for_change(question)
 
 
 def orders_change(question: str) -> bool:

@@ -36,7 +36,6 @@ EXAMPLES = {
 _PLAIN_QUESTION = re.compile(  # one sentence, since a second one may ask for a change
     r"(?:what|which|who)\b(?! if| about| I | we )(?!.*(?:[.!?]\s|\n)\s*\S)", re.I | re.S
 )
-_BUG = re.compile(r"\b(?:bug|fails|failing|breaks|broken?|crashes)\b|[a-z]Error\b")
 _FILE_COMMAND = re.compile(
     r"\b(?:rename|move|delete)\s+(?:the file\s+)?[\w./-]+\.[a-z]+(?:\s+(?:in)?to\b|\W*$)", re.I
 )
@@ -55,8 +54,7 @@ def kind_of_job(model: Model, message: str) -> str:
     turns = [turn for text, kind in EXAMPLES.items() for turn in (f"Message: {text}", kind)]
     with suppress(ModelError):  # if the error happens again, the loop reports it
         kind = ask_plainly(model, PROMPT, *turns, f"Message: {message}").strip(" .*\n").lower()
-        is_bug_report = _BUG.search(message) and wording.asks_for_change(message)
-        if kind == "question" and (is_order or is_bug_report):
+        if kind == "question" and (is_order or wording.reports_bug(message)):
             return "edit"
         if kind in EXAMPLES.values():
             return kind
